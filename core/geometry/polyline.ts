@@ -1,0 +1,76 @@
+import { cross, distance, dot, lerp, moved, normalized, perpendiculars, subtract } from './vec3';
+import type { PatientPoint, Vec3 } from './vec3';
+
+/** The distance along the line to each point, starting at 0. */
+export function arcLengths(points: readonly PatientPoint[]): number[] {
+  let total = 0;
+  return points.map((point, n) => (total += n > 0 ? distance(point, points[n - 1]) : 0));
+}
+
+export function lengthOf(points: readonly PatientPoint[]): number {
+  return arcLengths(points).at(-1) ?? 0;
+}
+
+/** A line with a radius at each point. */
+export interface Tube {
+  points: PatientPoint[];
+  radii: number[];
+}
+
+/** The same tube at even steps of at most `stepMm`, with both ends kept. */
+export function resampled({ points, radii }: Tube, stepMm: number): Tube {
+  const arcs = arcLengths(points);
+  const total = arcs.at(-1) ?? 0;
+  const steps = Math.ceil(total / stepMm);
+  if (steps === 0) return { points: points.slice(0, 1), radii: radii.slice(0, 1) };
+  const result: Tube = { points: [], radii: [] };
+  for (let step = 0, n = 0; step <= steps; step++) {
+    const arc = (step / steps) * total;
+    while (n < points.length - 2 && arcs[n + 1] < arc) n++;
+    const fraction = (arc - arcs[n]) / (arcs[n + 1] - arcs[n] || 1);
+    result.points.push(lerp(points[n], points[n + 1], fraction));
+    result.radii.push(radii[n] + fraction * (radii[n + 1] - radii[n]));
+  }
+  return result;
+}
+
+/** The unit direction at point `n`, taken over `reach` points on either side. */
+export function tangentAt(points: readonly PatientPoint[], n: number, reach = 1): Vec3 {
+  return normalized(subtract(points[Math.min(points.length - 1, n + reach)], points[Math.max(0, n - reach)]));
+}
+
+/** A cross-section's plane: `u` and `v` span it. */
+export interface Frame {
+  centre: PatientPoint;
+  tangent: Vec3;
+  u: Vec3;
+  v: Vec3;
+}
+
+/** A frame at each point, each carried on from the last so that they do not twist about the line. */
+export function framesAlong(points: readonly PatientPoint[], reach = 1): Frame[] {
+  let [u] = perpendiculars(tangentAt(points, 0, reach));
+  return points.map((centre, n) => {
+    const tangent = tangentAt(points, n, reach);
+    u = normalized(moved(u, tangent, -dot(u, tangent)));
+    return { centre, tangent, u, v: cross(tangent, u) };
+  });
+}
+
+export interface Nearest {
+  /** The nearest place lies `fraction` of the way from point `segment` to the next. */
+  segment: number;
+  fraction: number;
+  distanceMm: number;
+}
+
+export function nearestOnLine(points: readonly PatientPoint[], target: PatientPoint): Nearest {
+  let nearest: Nearest = { segment: 0, fraction: 0, distanceMm: distance(points[0], target) };
+  for (let segment = 0; segment < points.length - 1; segment++) {
+    const step = subtract(points[segment + 1], points[segment]);
+    const fraction = Math.max(0, Math.min(1, dot(subtract(target, points[segment]), step) / (dot(step, step) || 1)));
+    const distanceMm = distance(moved(points[segment], step, fraction), target);
+    if (distanceMm < nearest.distanceMm) nearest = { segment, fraction, distanceMm };
+  }
+  return nearest;
+}

@@ -1,0 +1,66 @@
+import * as z from 'zod';
+import type { Tube } from '../geometry/polyline';
+import { patientPointSchema } from '../geometry/schemas';
+
+export type BranchId = number | string;
+
+/** A branch starts where it leaves its parent. A named artery is one branch from its origin to its end. */
+export interface Branch extends Tube {
+  id: BranchId;
+  parent: BranchId | null;
+  name: string | null;
+  /** How sure the tracker is at each point, from 0 to 1. */
+  confidence?: number[];
+  /** Why the branch ends, in a word or two. */
+  ending?: string;
+}
+
+export interface VesselTree {
+  version: 1;
+  branches: Branch[];
+}
+
+const branchIdSchema = z.union([z.number(), z.string()]);
+
+const branchSchema = z
+  .object({
+    id: branchIdSchema,
+    parent: branchIdSchema.nullable(),
+    name: z.string().nullable().default(null),
+    points: z.array(patientPointSchema).min(1),
+    radii: z.array(z.number().nonnegative()),
+    confidence: z.array(z.number()).optional(),
+    ending: z.string().optional(),
+  })
+  .refine(({ points, radii }) => points.length === radii.length, 'a branch needs one radius for each point')
+  .refine(
+    ({ points, confidence }) => (confidence ?? points).length === points.length,
+    'a branch needs one confidence for each point',
+  );
+
+/** Whether every branch leads back to a root, which rules out unknown parents and loops. */
+function allReachARoot(branches: Branch[]): boolean {
+  const reached = new Set<BranchId | null>([null]);
+  for (const parent of reached) {
+    for (const branch of branches) if (branch.parent === parent) reached.add(branch.id);
+  }
+  return branches.every(({ id }) => reached.has(id));
+}
+
+export const vesselTreeSchema: z.ZodType<VesselTree> = z.object({
+  version: z.literal(1),
+  branches: z
+    .array(branchSchema)
+    .refine((branches) => new Set(branches.map(({ id }) => id)).size === branches.length, 'two branches share an id')
+    .refine(allReachARoot, 'a branch names a parent that is missing, or is its own ancestor'),
+});
+
+export function childrenOf(tree: VesselTree, id: BranchId | null): Branch[] {
+  return tree.branches.filter(({ parent }) => parent === id);
+}
+
+/** The branches from the root down to `id`, itself included. */
+export function lineageOf(tree: VesselTree, id: BranchId | null): Branch[] {
+  const branch = tree.branches.find((candidate) => candidate.id === id);
+  return branch ? [...lineageOf(tree, branch.parent), branch] : [];
+}

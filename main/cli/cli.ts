@@ -1,0 +1,24 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { messageOf } from '../../core/errors';
+import { description, version } from '../../package.json';
+import { printable } from './run-command';
+
+const program = new Command('ostium')
+  .description(description)
+  .version(version)
+  .option('--json', 'print the result as one JSON value')
+  .configureHelp({ showGlobalOptions: true })
+  .showSuggestionAfterError(false);
+
+// Commands load their jobs only when they run, which keeps start-up short.
+
+try {
+  // Told how to read the arguments, since under Electron commander would guess otherwise.
+  await program.parseAsync(process.argv, { from: 'node' });
+} catch (error) {
+  process.stderr.write(`error: ${printable(messageOf(error)).replace(/\s*\n\s*/g, ' ')}\n`);
+  process.exitCode = 1;
+}
+// The pool's threads would keep the process alive.
+process.stdout.write('', () => process.stderr.write('', () => process.exit()));

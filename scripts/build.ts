@@ -1,0 +1,50 @@
+/** Builds `dist/`. Arguments name the parts to build (kernels, node, window); with none, all are built. */
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { build as bundle } from 'esbuild';
+import { dependencies } from '../package.json';
+
+process.chdir(join(import.meta.dirname, '..'));
+
+function modifiedAt(path: string): number {
+  return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+}
+
+/** Each file directly in the kernels' folder becomes a wasm module. */
+function buildKernels(): void {
+  const folder = 'native-assets/kernels';
+  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' });
+  const newestSource = Math.max(...files.map((file) => modifiedAt(join(folder, file))));
+  mkdirSync('dist/kernels', { recursive: true });
+  for (const file of files.filter((name) => name.endsWith('.ts') && name === basename(name))) {
+    const output = `dist/kernels/${basename(file, '.ts')}.wasm`;
+    if (modifiedAt(output) > newestSource) continue;
+    const options = [join(folder, file), '--config', join(folder, 'asconfig.json'), '--outFile', output];
+    execFileSync(process.execPath, ['node_modules/assemblyscript/bin/asc.js', ...options], { stdio: 'inherit' });
+  }
+}
+
+/** Libraries are bundled, for a quick start, except `dependencies`: those load files of their own as they run. */
+async function buildNode(): Promise<void> {
+  rmSync('dist/node', { recursive: true, force: true });
+  await bundle({
+    entryPoints: { cli: 'main/cli/cli.ts', thread: 'workers/pool/thread.ts' },
+    outdir: 'dist/node',
+    bundle: true,
+    splitting: true,
+    platform: 'node',
+    format: 'esm',
+    target: 'node20',
+    external: ['electron', ...Object.keys(dependencies)],
+    // Bundled CommonJS libraries still call `require` for Node's own modules.
+    banner: {
+      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+    },
+    logLevel: 'warning',
+  });
+}
+
+const parts: Record<string, () => void | Promise<void>> = { kernels: buildKernels, node: buildNode };
+const chosen = process.argv.slice(2);
+for (const part of chosen.length > 0 ? chosen : Object.keys(parts)) await parts[part]();

@@ -1,0 +1,70 @@
+import { availableParallelism } from 'node:os';
+import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads';
+import { Tinypool } from 'tinypool';
+import { fromFailure } from '../../core/errors';
+import { builtFile } from '../files/built-file';
+import type { Subject, TasksOf } from './subjects';
+import type { TaskReply, TaskRequest } from './thread';
+
+/** How many parts to cut work into so that every core has one. */
+export const threadCount: number = Math.max(
+  1,
+  Math.floor(Number(process.env.OSTIUM_THREADS)) || availableParallelism(),
+);
+
+type InputOf<Task> = Task extends (input: infer Input, emit: never) => unknown ? Input : never;
+type EventOf<Task> = Task extends (input: never, emit: (event: infer Event) => void) => unknown ? Event : never;
+type OutputOf<Task> = Task extends (input: never, emit: never) => infer Output ? Awaited<Output> : never;
+
+export interface TaskOptions<Event> {
+  /** Aborting ends the task's thread at once, so tasks need not poll. */
+  signal: AbortSignal;
+  onEvent?: (event: Event) => void;
+}
+
+let pool: Tinypool | undefined;
+
+/** Starts the threads. Calling it early hides their start-up behind other work. */
+export function startPool(): Tinypool {
+  return (pool ??= new Tinypool({
+    filename: builtFile('node/thread.js'),
+    minThreads: threadCount,
+    maxThreads: threadCount,
+  }));
+}
+
+/** Ends the threads, which frees every volume that they still refer to. The next task starts new ones. */
+export async function stopPool(): Promise<void> {
+  const stopping = pool;
+  pool = undefined;
+  await stopping?.destroy();
+}
+
+/**
+ * Runs the function `name` of `workers/<subject>/tasks.ts` on a thread. Input and output are copied, except for
+ * shared arrays. The task's second argument, `emit`, reaches `onEvent`. A task starts no tasks of its own.
+ */
+export async function runTask<S extends Subject, Name extends keyof TasksOf<S> & string>(
+  subject: S,
+  name: Name,
+  input: InputOf<TasksOf<S>[Name]>,
+  { signal, onEvent }: TaskOptions<EventOf<TasksOf<S>[Name]>>,
+): Promise<OutputOf<TasksOf<S>[Name]>> {
+  signal.throwIfAborted();
+  const channel = onEvent && new MessageChannel();
+  if (onEvent) channel?.port1.on('message', onEvent);
+  const request: TaskRequest = { subject, name, input, events: channel?.port2 };
+  try {
+    const reply = (await startPool().run(request, {
+      // A signal of its own, since the pool leaves a listener on each one that it is given.
+      signal: AbortSignal.any([signal]),
+      transferList: channel && [channel.port2],
+    })) as TaskReply;
+    // Events travel on their own port and may arrive after the reply.
+    for (let late; (late = channel && receiveMessageOnPort(channel.port1));) onEvent?.(late.message as never);
+    if ('failure' in reply) throw fromFailure(reply.failure);
+    return reply.value as OutputOf<TasksOf<S>[Name]>;
+  } finally {
+    channel?.port1.close();
+  }
+}

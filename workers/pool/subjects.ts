@@ -1,0 +1,17 @@
+/** Each subject's tasks, loaded by a thread only when it first needs them. */
+export const subjects = {
+  aneurysm: () => import('../aneurysm/tasks'),
+  comparison: () => import('../comparison/tasks'),
+  contours: () => import('../contours/tasks'),
+  editing: () => import('../editing/tasks'),
+  formats: () => import('../formats/tasks'),
+  measurement: () => import('../measurement/tasks'),
+  phantoms: () => import('../phantoms/tasks'),
+  segmentation: () => import('../segmentation/tasks'),
+  surfaces: () => import('../surfaces/tasks'),
+  tracking: () => import('../tracking/tasks'),
+} as const;
+
+export type Subject = keyof typeof subjects;
+
+export type TasksOf<S extends Subject> = Awaited<ReturnType<(typeof subjects)[S]>>;
