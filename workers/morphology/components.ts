@@ -1,6 +1,6 @@
 import type { Grid } from '../../core/geometry/grid';
 import type { Runs } from '../../core/image/runs';
-import { appendRun, forEachStretch } from './rows';
+import { appendRun, forEachStretch } from '../../core/image/rows';
 
 /** Voxels touch by a face (6), or also by an edge or a corner (26). */
 export type Connectivity = 6 | 26;

@@ -7,7 +7,7 @@ import { boundsOfRuns, maskFromRuns } from '../../core/image/mask';
 import type { Mask } from '../../core/image/mask';
 import { runsOf } from '../../core/image/runs';
 import type { Runs } from '../../core/image/runs';
-import { appendRun, croppedRuns } from './rows';
+import { appendRun, croppedRuns } from '../../core/image/rows';
 
 /** A centre on the face between two voxels goes to the upper one, whichever way the headers were rounded. */
 const TIE_VOXELS = 1e-3;

@@ -3,7 +3,7 @@ import { voxelCount } from '../../core/geometry/grid';
 import type { Grid } from '../../core/geometry/grid';
 import { boundsOfRuns } from '../../core/image/mask';
 import type { Runs } from '../../core/image/runs';
-import { appendRun, croppedRuns, framedBox, uncroppedRuns } from './rows';
+import { appendRun, croppedRuns, framedBox, uncroppedRuns } from '../../core/image/rows';
 
 // A 3×3×3 neighbourhood is 27 bits: bit i + 3j + 9k. Shifts then move all of its voxels at once.
 const bitsWhere = (holds: (i: number, j: number, k: number) => boolean): number =>
@@ -20,9 +20,11 @@ const spreadI = (bits: number): number => bits | ((bits & LOW_I) << 1) | ((bits 
 const spreadJ = (bits: number): number => bits | ((bits & LOW_J) << 3) | ((bits & HIGH_J) >> 3);
 const spreadK = (bits: number): number => bits | (bits << 9) | (bits >> 9);
 
-/** Whether the centre may go: it ends no line, and it is simple, so that its removal keeps the topology. */
-function isRemovable(inside: number): boolean {
-  if ((inside & (inside - 1)) === 0) return false;
+const endsLine = (inside: number): boolean => (inside & (inside - 1)) === 0;
+
+/** Whether removing the centre keeps the topology: the inside and the outside around it are each one piece. */
+function isSimple(inside: number): boolean {
+  if (inside === 0) return false;
   let reached = inside & -inside;
   for (let before = 0; reached !== before;) {
     before = reached;
@@ -36,13 +38,13 @@ function isRemovable(inside: number): boolean {
     before = reached;
     reached = (spreadI(reached) | spreadJ(reached) | spreadK(reached)) & outside;
   }
-  return (reached & FACES) === openFaces;
+  return openFaces !== 0 && (reached & FACES) === openFaces;
 }
 
 const BURIED = 1;
 const ON_BORDER = 3;
 
-/** Peels simple voxels from each of the six sides in turn until only lines are left (Palágyi's sequential thinning). */
+/** Peels simple voxels from each of the six sides in turn until only lines are left (after Lee, Kashyap and Chu). */
 function thin(grid: Grid, runs: Runs): Runs {
   const row = grid.size[0];
   const plane = row * grid.size[1];
@@ -67,19 +69,27 @@ function thin(grid: Grid, runs: Runs): Runs {
     }
   }
 
-  const peel = (isInLayer: (n: number) => boolean): boolean => {
-    const layer = border.filter((n) => voxels[n] !== 0 && isInLayer(n) && isRemovable(neighboursOf(n)));
-    // In the order of storage, and checked again, since two voxels that may each go may not both go.
-    for (const n of Uint32Array.from(layer).sort()) {
-      if (!isRemovable(neighboursOf(n))) continue;
-      voxels[n] = 0;
-      for (const step of sides) if (voxels[n + step] === BURIED) expose(n + step);
+  // No two voxels of one subfield touch. In the order of storage, a ribbon would be eaten up from one end.
+  const subfieldOf = (n: number): number =>
+    ((n % row) & 1) | ((Math.floor((n % plane) / row) & 1) << 1) | ((Math.floor(n / plane) & 1) << 2);
+  const peel = (side: number): boolean => {
+    const subfields = Array.from({ length: 8 }, (): number[] => []);
+    for (const n of border) {
+      if (voxels[n] === 0 || voxels[n + side] !== 0) continue;
+      const inside = neighboursOf(n);
+      if (!endsLine(inside) && isSimple(inside)) subfields[subfieldOf(n)].push(n);
     }
-    return layer.length > 0;
+    for (const layer of subfields) {
+      for (const n of layer) {
+        // Checked again, since two voxels that may each go may not both go.
+        if (!isSimple(neighboursOf(n))) continue;
+        voxels[n] = 0;
+        for (const step of sides) if (voxels[n + step] === BURIED) expose(n + step);
+      }
+    }
+    return subfields.some((layer) => layer.length > 0);
   };
-  // A layer needs another under it: a ribbon peeled from its flat side would be eaten up from one end.
-  const peelSide = (side: number): boolean => peel((n) => voxels[n + side] === 0 && voxels[n - side] !== 0);
-  while (sides.map(peelSide).includes(true) || peel(() => true)) border = border.filter((n) => voxels[n] !== 0);
+  while (sides.map(peel).includes(true)) border = border.filter((n) => voxels[n] !== 0);
 
   const left: number[] = [];
   for (let run = 0; run < runs.length; run += 2) {

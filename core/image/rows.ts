@@ -1,9 +1,9 @@
-import type { IndexBox } from '../../core/geometry/box';
-import { subGrid } from '../../core/geometry/box';
-import type { Grid } from '../../core/geometry/grid';
-import { perAxis } from '../../core/geometry/vec3';
-import type { Vec3 } from '../../core/geometry/vec3';
-import type { Runs } from '../../core/image/runs';
+import type { IndexBox } from '../geometry/box';
+import { subGrid } from '../geometry/box';
+import type { Grid } from '../geometry/grid';
+import { perAxis } from '../geometry/vec3';
+import type { Vec3 } from '../geometry/vec3';
+import type { Runs } from './runs';
 
 /** Calls `visit` for each stretch of `runs` within one row: voxels `from` up to, but without, `to` of row (j, k). */
 export function forEachStretch(
