@@ -1,1 +1,1 @@
-export {};
+export { buildSurface } from './build-surface';

@@ -1,0 +1,99 @@
+// dcmjs needs 2.5 s for the 5,000 contours of one vessel tree, and cuts long decimals short, exponent and all.
+import { ATTRIBUTES } from './attributes';
+import type { Keyword } from './attributes';
+import { derivedUid } from './uids';
+
+type Value = string | number | readonly string[] | readonly number[] | readonly DataSet[] | Uint8Array;
+
+/** An attribute that is undefined is left out; one that is '' or [] is written empty. */
+export type DataSet = { readonly [K in Keyword]?: Value };
+
+type Instance = DataSet & { SOPClassUID: string; SOPInstanceUID: string };
+
+const TRANSFER_SYNTAXES = { implicit: '1.2.840.10008.1.2', explicit: '1.2.840.10008.1.2.1' };
+type Syntax = keyof typeof TRANSFER_SYNTAXES;
+
+const ITEM_TAG = 0xfffee000;
+const PREAMBLE_BYTES = 128;
+const LONGEST_TEXT_BYTES: Partial<Record<string, number>> = { SH: 16, LO: 64, ST: 1024 };
+
+/** At most the 16 characters that a decimal string may have. */
+function decimal(value: number): string {
+  return String(Math.abs(value) < 1e5 ? Math.round(value * 1e9) / 1e9 : Number(value.toPrecision(9)));
+}
+
+/** One value without delimiters or control characters, cut between characters to the length that `vr` allows. */
+function legalText(text: string, vr: string): string {
+  const clean = text.replace(/[\\\p{Cc}]/gu, ' ');
+  const limit = LONGEST_TEXT_BYTES[vr];
+  return limit ? clean.slice(0, new TextEncoder().encodeInto(clean, new Uint8Array(limit)).read) : clean;
+}
+
+function valueBytes(value: Exclude<Value, readonly DataSet[]>, vr: string): Uint8Array {
+  if (value instanceof Uint8Array) return value;
+  const values: readonly (string | number)[] = typeof value === 'object' ? value : [value];
+  if (vr === 'US') return new Uint8Array(Uint16Array.from(values, Number).buffer);
+  if (vr === 'UL') return new Uint8Array(Uint32Array.from(values, Number).buffer);
+  if (vr === 'AT') return new Uint8Array(Uint32Array.from(values, (tag) => swapHalves(Number(tag))).buffer);
+  return Buffer.from(values.map((one) => (typeof one === 'number' ? decimal(one) : legalText(one, vr))).join('\\'));
+}
+
+/** A tag is stored as two little-endian words, the group first. */
+function swapHalves(tag: number): number {
+  return ((tag << 16) | (tag >>> 16)) >>> 0;
+}
+
+/** The element's header and then its value, padded to an even length. With no `vr`, the header is implicit. */
+function element(tag: number, vr: string | undefined, value: Uint8Array[], padding = 0): Uint8Array[] {
+  const length = value.reduce((sum, piece) => sum + piece.length, 0);
+  const isLong = vr === 'SQ' || vr === 'OB' || vr === 'OW';
+  const header = Buffer.allocUnsafe(isLong ? 12 : 8).fill(0);
+  header.writeUInt32LE(swapHalves(tag));
+  if (vr) header.write(vr, 4, 'latin1');
+  if (vr && !isLong) header.writeUInt16LE(length + (length % 2), 6);
+  else header.writeUInt32LE(length + (length % 2), header.length - 4);
+  return length % 2 ? [header, ...value, Uint8Array.of(padding)] : [header, ...value];
+}
+
+function encodeDataSet(dataSet: DataSet, syntax: Syntax): Uint8Array[] {
+  const keywords = (Object.keys(dataSet) as Keyword[]).sort((a, b) => ATTRIBUTES[a][0] - ATTRIBUTES[b][0]);
+  return keywords.flatMap((keyword) => {
+    const value = dataSet[keyword];
+    if (value === undefined) return [];
+    const [tag, usualVr] = ATTRIBUTES[keyword];
+    const vr = usualVr === 'OW' && Number(dataSet.BitsAllocated) <= 8 ? 'OB' : usualVr;
+    const bytes =
+      vr === 'SQ'
+        ? Buffer.concat(
+            (value as DataSet[]).flatMap((item) => element(ITEM_TAG, undefined, encodeDataSet(item, syntax))),
+          )
+        : valueBytes(value as Exclude<Value, readonly DataSet[]>, vr);
+    return element(tag, syntax === 'explicit' ? vr : undefined, [bytes], vr === 'UI' || vr === 'OB' ? 0 : 0x20);
+  });
+}
+
+/** A DICOM file in little endian and UTF-8, as pieces, so that pixels are not copied. */
+export function encodeDicomFile(instance: Instance, syntax: Syntax = 'explicit'): Uint8Array[] {
+  const meta = Buffer.concat(
+    encodeDataSet(
+      {
+        FileMetaInformationVersion: Uint8Array.of(0, 1),
+        MediaStorageSOPClassUID: instance.SOPClassUID,
+        MediaStorageSOPInstanceUID: instance.SOPInstanceUID,
+        TransferSyntaxUID: TRANSFER_SYNTAXES[syntax],
+        ImplementationClassUID: derivedUid('Ostium'),
+        ImplementationVersionName: 'OSTIUM',
+      },
+      'explicit',
+    ),
+  );
+  const pieces = [
+    new Uint8Array(PREAMBLE_BYTES),
+    Buffer.from('DICM'),
+    ...encodeDataSet({ FileMetaInformationGroupLength: meta.length }, 'explicit'),
+    meta,
+    ...encodeDataSet({ SpecificCharacterSet: 'ISO_IR 192', ...instance }, syntax),
+  ];
+  // Each piece costs a write, so all but the last, which is the pixels, are joined.
+  return [Buffer.concat(pieces.slice(0, -1)), ...pieces.slice(-1)];
+}
