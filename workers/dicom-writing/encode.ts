@@ -61,7 +61,7 @@ function encodeDataSet(dataSet: DataSet, syntax: Syntax): Uint8Array[] {
     const value = dataSet[keyword];
     if (value === undefined) return [];
     const [tag, usualVr] = ATTRIBUTES[keyword];
-    const vr = usualVr === 'OW' && Number(dataSet.BitsAllocated) <= 8 ? 'OB' : usualVr;
+    const vr: string = usualVr === 'OW' && Number(dataSet.BitsAllocated) <= 8 ? 'OB' : usualVr;
     const bytes =
       vr === 'SQ'
         ? Buffer.concat(
