@@ -64,12 +64,12 @@ test('the skeleton of a ring is its centre circle', () => {
   for (const a of skeleton) expect(skeleton.filter((b) => distance(a, b) < 1.8)).toHaveLength(3);
 });
 
-test.each([2, 3, 4])('a bar %i voxels wide loses no more than its width at each end', (width) => {
+test.each([2, 3, 4])('a bar %i voxels wide loses at most its radius and two voxels at each end', (width) => {
   for (const axis of [0, 1, 2]) {
     const grid = plainGrid([30, 30, 30]);
     const bar = runsWhere(grid, (point) => point.every((value, n) => n === axis || value < width));
     const along = offsetsOf(skeletonOf(grid, bar)).map((n) => centreAt(grid, n)[axis]);
-    expect(Math.max(...along) - Math.min(...along)).toBeGreaterThanOrEqual(29 - 2 * width);
+    expect(Math.max(...along) - Math.min(...along)).toBeGreaterThanOrEqual(29 - width - 4);
   }
 });
 

@@ -1,1 +1,2 @@
-export {};
+export { directedDistances, skeletonShare } from './directed-scores';
+export { largestDisagreement } from './largest-disagreement';

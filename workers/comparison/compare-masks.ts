@@ -1,0 +1,48 @@
+import { withinScope } from '../../core/comparison/scope';
+import type { MaskPair, Scope } from '../../core/comparison/scope';
+import { countAgreement, overlapOfCounts } from '../../core/comparison/scores';
+import type { Distances, MaskScores } from '../../core/comparison/scores';
+import { drawnAxis } from '../../core/comparison/slices';
+import { millilitres } from '../../core/image/mask';
+import type { JobContext } from '../../core/job';
+import { runTask } from '../pool/pool';
+
+type ShapeScores = Distances & Pick<MaskScores, 'clDice'>;
+
+const BOTH_EMPTY: ShapeScores = { hausdorffMm: 0, hd95Mm: 0, assdMm: 0, clDice: 1 };
+const ONE_EMPTY: ShapeScores = { hausdorffMm: null, hd95Mm: null, assdMm: null, clDice: 0 };
+
+async function shapeScores(pair: MaskPair, axes: number[], { signal }: JobContext): Promise<ShapeScores> {
+  const { grid, result, reference } = pair;
+  if (result.length === 0 || reference.length === 0) return result.length === reference.length ? BOTH_EMPTY : ONE_EMPTY;
+  const there = { grid, from: result, to: reference };
+  const back = { grid, from: reference, to: result };
+  const [a, b, precision, sensitivity] = await Promise.all([
+    runTask('comparison', 'directedDistances', { ...there, axes }, { signal }),
+    runTask('comparison', 'directedDistances', { ...back, axes }, { signal }),
+    runTask('comparison', 'skeletonShare', there, { signal }),
+    runTask('comparison', 'skeletonShare', back, { signal }),
+  ]);
+  return {
+    hausdorffMm: Math.max(a.farthestMm, b.farthestMm),
+    hd95Mm: Math.max(a.percentile95Mm, b.percentile95Mm),
+    assdMm: (a.sumMm + b.sumMm) / (a.surfaceVoxels + b.surfaceVoxels),
+    clDice: (2 * precision * sensitivity) / (precision + sensitivity || 1),
+  };
+}
+
+/** Every score of two masks on one grid. `onCommonGrid` brings them there. */
+export async function compareMasks(masks: MaskPair, scope: Scope, context: JobContext): Promise<MaskScores> {
+  context.progress(0, 'Comparing');
+  const pair = withinScope(masks, scope);
+  // A lone slice is all surface in 3D, so there the surface is its outline.
+  const across = scope.referenceSlices ? drawnAxis(masks.grid, masks.reference) : undefined;
+  const axes = [0, 1, 2].filter((axis) => axis !== across);
+  const counts = countAgreement(pair.result, pair.reference);
+  return {
+    ...overlapOfCounts(counts),
+    resultMl: millilitres(pair.grid, counts.agreed + counts.extra),
+    referenceMl: millilitres(pair.grid, counts.agreed + counts.missed),
+    ...(await shapeScores(pair, axes, context)),
+  };
+}
