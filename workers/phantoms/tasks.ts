@@ -1,1 +1,2 @@
-export {};
+export { blurAcrossSlices, renderSlices } from './heart/render';
+export { planHeart } from './heart/plan';

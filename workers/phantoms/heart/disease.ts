@@ -1,0 +1,108 @@
+import { framesAlong } from '../../../core/geometry/polyline';
+import { moved, scaled } from '../../../core/geometry/vec3';
+import type { Vec3 } from '../../../core/geometry/vec3';
+import type { Random } from '../../../core/random';
+import type { Branch } from '../../../core/vessels/tree';
+import { bell, FINE_STEP_MM, nearestIndex } from './courses';
+
+export interface Plaque {
+  kind: 'soft' | 'calcified' | 'stent';
+  /** The point of the artery at its middle. */
+  index: number;
+  lengthMm: number;
+  /** Per cent of the healthy diameter that is lost. The diameter is that of a circle of the lumen's area. */
+  diameterStenosis: number;
+  /** The direction, across the artery, in which the plaque is thickest. */
+  side: Vec3;
+  /** From 0, for a lumen in the middle of the artery, to 1, for one against the far wall. */
+  eccentricity: number;
+  /** The ratio of the lumen's long axis to its short one, where it is narrowest. */
+  ovality: number;
+  /** Of the calcium or the struts. */
+  densityHu: number;
+}
+
+/** `points` and `radii` are those of the healthy vessel. */
+export interface Artery extends Branch {
+  plaques: Plaque[];
+  /** The lumen's value at each point, before blur. */
+  bloodHu: number[];
+  /** The length of the motion smear at each point. */
+  smearMm: number[];
+}
+
+export type PlaqueOrder = Pick<Plaque, 'kind' | 'diameterStenosis'> & { names: string[] };
+
+const MAIN_ARTERIES = ['LAD', 'LAD', 'LCX', 'RCA', 'RCA'];
+const LEAST_DISEASED_RADIUS_MM = 1;
+/** A stenosis in a stretch that is smeared more than this could not be graded by a reader either. */
+const READABLE_SMEAR_MM = 1;
+
+export const SAMPLE_DISEASE: PlaqueOrder[] = [
+  { names: ['LAD'], kind: 'soft', diameterStenosis: 65 },
+  { names: ['RCA'], kind: 'soft', diameterStenosis: 55 },
+  { names: ['LCX'], kind: 'calcified', diameterStenosis: 30 },
+];
+
+export function clinicalDisease({ between, uniform }: Random): PlaqueOrder[] {
+  const several = (count: number, order: () => PlaqueOrder): PlaqueOrder[] =>
+    Array.from({ length: Math.floor(count) }, order);
+  return [
+    ...several(between(2, 5), () => ({
+      names: [...MAIN_ARTERIES, 'LCX', 'D1', 'OM1'],
+      kind: uniform() < 0.4 ? 'calcified' : 'soft',
+      diameterStenosis: between(30, 90),
+    })),
+    ...several(between(0.6, 1.6), () => ({ names: MAIN_ARTERIES, kind: 'stent', diameterStenosis: 0 })),
+    ...several(between(0, 4), () => ({ names: MAIN_ARTERIES, kind: 'calcified', diameterStenosis: 0 })),
+  ];
+}
+
+/** Puts each plaque somewhere that it fits. One that fits nowhere is left out. */
+export function addPlaques(arteries: Artery[], orders: PlaqueOrder[], { between, uniform }: Random): void {
+  for (const { names, kind, diameterStenosis } of orders) {
+    for (let attempt = 0; attempt < 60; attempt++) {
+      const name = names[Math.floor(uniform() * names.length)];
+      const artery = arteries.find((candidate) => candidate.name === name);
+      if (!artery) continue;
+      const lengthMm = kind === 'stent' ? between(12, 22) : diameterStenosis > 0 ? between(7, 16) : between(3, 8);
+      const index = Math.floor(between(0, 0.7) * artery.points.length);
+      const isClearOf = (other: number, mm: number): boolean => Math.abs(other - index) * FINE_STEP_MM > mm;
+      const origins = arteries.filter(({ parent }) => parent === artery.id).map(({ points }) => points[0]);
+      const fits =
+        isClearOf(0, lengthMm / 2 + 3) &&
+        artery.radii[index] >= LEAST_DISEASED_RADIUS_MM &&
+        artery.plaques.every((other) => isClearOf(other.index, (other.lengthMm + lengthMm) / 2 + 5)) &&
+        (diameterStenosis === 0 ||
+          (artery.smearMm[index] < READABLE_SMEAR_MM &&
+            origins.every((origin) => isClearOf(nearestIndex(artery.points, origin), 4))));
+      if (!fits) continue;
+      const { u, v } = framesAlong(artery.points)[index];
+      const angle = between(0, 2 * Math.PI);
+      artery.plaques.push({
+        kind,
+        index,
+        lengthMm,
+        diameterStenosis,
+        side: moved(scaled(u, Math.cos(angle)), v, Math.sin(angle)),
+        eccentricity: kind === 'calcified' ? between(0.6, 1) : between(0, 0.9),
+        ovality: diameterStenosis > 0 ? between(1, 1.35) : 1,
+        densityHu: kind === 'stent' ? between(1800, 2800) : between(750, 1400),
+      });
+      break;
+    }
+  }
+}
+
+/** The artery with the centre and the radius of what is left of its lumen. */
+export function lumenOf({ id, parent, name, points, radii, plaques }: Artery): Branch {
+  const lumen = { id, parent, name, points: [...points], radii: [...radii] };
+  for (const { index, lengthMm, diameterStenosis, side, eccentricity } of plaques) {
+    radii.forEach((radius, n) => {
+      const lostMm = ((radius * diameterStenosis) / 100) * bell((n - index) * FINE_STEP_MM, lengthMm / 2);
+      lumen.radii[n] -= lostMm;
+      lumen.points[n] = moved(lumen.points[n], side, -eccentricity * lostMm);
+    });
+  }
+  return lumen;
+}

@@ -1,0 +1,56 @@
+import { createMask } from '../../../core/image/mask';
+import { createVolume } from '../../../core/image/volume';
+import type { JobContext } from '../../../core/job';
+import { seededRandom } from '../../../core/random';
+import { runTask, threadCount } from '../../pool/pool';
+import type { Phantom, PhantomOptions } from '../phantom';
+import type { HeartPlan } from './plan';
+import { noiseTable } from './scanner';
+import { truthOf } from './truth';
+import type { HeartFacts } from './truth';
+
+export type Heart = Required<Phantom<HeartFacts>>;
+
+/** Slices are rendered in stacks of this many. It does not depend on the threads, so neither does the result. */
+const STACK_SLICES = 30;
+
+async function renderHeart(plan: HeartPlan, description: string, context: JobContext): Promise<Heart> {
+  const { acquisition } = plan;
+  const { grid, beats } = acquisition;
+  const [, height, depth] = grid.size;
+  const rendering = { volume: createVolume(grid, Int16Array), labels: createMask(grid), truth: createMask(grid) };
+  const noise = noiseTable(acquisition, seededRandom(plan.seed));
+  const stacks = beats.flatMap(({ firstSlice }, n) => {
+    const end = beats[n + 1]?.firstSlice ?? depth;
+    return Array.from({ length: Math.ceil((end - firstSlice) / STACK_SLICES) }, (_, stack) => ({
+      from: firstSlice + stack * STACK_SLICES,
+      to: Math.min(end, firstSlice + (stack + 1) * STACK_SLICES),
+    }));
+  });
+  let done = 0;
+  await Promise.all(
+    stacks.map(async (stack) => {
+      await runTask('phantoms', 'renderSlices', { plan, noise, ...stack, ...rendering }, context);
+      context.progress(++done / (stacks.length + 1), 'Making a heart');
+    }),
+  );
+  await Promise.all(
+    Array.from({ length: threadCount }, (_, part) => {
+      const [from, to] = [part, part + 1].map((n) => Math.floor((n * height) / threadCount));
+      return runTask('phantoms', 'blurAcrossSlices', { acquisition, volume: rendering.volume, from, to }, context);
+    }),
+  );
+  return { ...rendering, ...truthOf(plan), modality: 'CT', description };
+}
+
+/** A good scan of a heart with two clear stenoses and a calcified plaque. */
+export async function sampleHeart(options: PhantomOptions, context: JobContext): Promise<Heart> {
+  const plan = await runTask('phantoms', 'planHeart', { options, clinical: false }, context);
+  return renderHeart(plan, 'Synthetic coronary CTA', context);
+}
+
+/** A heart whose scanner, motion and disease are drawn from what a clinic sees. */
+export async function cohortHeart(options: PhantomOptions, context: JobContext): Promise<Heart> {
+  const plan = await runTask('phantoms', 'planHeart', { options, clinical: true }, context);
+  return renderHeart(plan, `Synthetic coronary CTA, cohort heart ${plan.seed}`, context);
+}

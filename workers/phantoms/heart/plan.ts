@@ -1,0 +1,91 @@
+import { distance, patientPoint } from '../../../core/geometry/vec3';
+import type { PatientPoint } from '../../../core/geometry/vec3';
+import type { Tube } from '../../../core/geometry/polyline';
+import { seededRandom } from '../../../core/random';
+import type { Random } from '../../../core/random';
+import type { Branch } from '../../../core/vessels/tree';
+import type { PhantomOptions } from '../phantom';
+import { blurVariancesMm2, clinicalAcquisition, goodAcquisition } from './acquisition';
+import type { Acquisition } from './acquisition';
+import { growArteries } from './arteries';
+import type { Dominance } from './arteries';
+import { bell, FINE_STEP_MM, nearestIndex } from './courses';
+import { addPlaques, clinicalDisease, SAMPLE_DISEASE } from './disease';
+import type { Artery } from './disease';
+import { axesFrom, cardiac, posed } from './frame';
+import type { Pose } from './frame';
+import { growLungVessels, growVeins } from './neighbours';
+import type { Neighbour } from './neighbours';
+import { organsOf } from './organs';
+import { FAT_HU, MYOCARDIUM_HU } from './tissues';
+
+/** All that a thread needs to render its slices. Vessels are in patient space. */
+export interface HeartPlan {
+  seed: number;
+  pose: Pose;
+  acquisition: Acquisition;
+  dominance: Dominance;
+  arteries: Artery[];
+  neighbours: Neighbour[];
+  mostMobile: PatientPoint;
+}
+
+const LEFT_DOMINANT_SHARE = 0.15;
+/** The blood loses this share of its contrast for each millimetre from the ostium. */
+const FADING_PER_MM = 0.0026;
+/** An artery ends where its centre stands out from its bed by less than this many times the noise. */
+const LEAST_CONTRAST_TO_NOISE = 3;
+const SMEARED_RADIUS_MM = 24;
+
+function randomPose({ between }: Random): Pose {
+  const turn = between(-0.22, 0.22);
+  return {
+    origin: patientPoint(between(-2, 2), between(-2, 2), between(-2, 2)),
+    axes: axesFrom([1, turn, between(-0.12, 0.12)], [-turn, 1, between(-0.12, 0.12)]),
+    scale: between(0.9, 1.04),
+  };
+}
+
+/** Fills the arteries with contrast, and ends each where a reader would lose it. Parents come before children. */
+function opacified(branches: Branch[], acquisition: Acquisition, smearAt: (point: PatientPoint) => number): Artery[] {
+  const [acrossMm2, , alongMm2] = blurVariancesMm2(acquisition);
+  const arteries: Artery[] = [];
+  for (const branch of branches) {
+    const parent = arteries.find(({ id }) => id === branch.parent);
+    const originHu = parent?.bloodHu[nearestIndex(parent.points, branch.points[0])] ?? acquisition.aortaHu;
+    const bloodHu = branch.points.map((_, n) => originHu * Math.exp(-FADING_PER_MM * FINE_STEP_MM * n));
+    const bedHu = branch.name?.startsWith('S') ? MYOCARDIUM_HU : (MYOCARDIUM_HU + FAT_HU) / 2;
+    const lost = branch.radii.findIndex((radius, n) => {
+      const keptByBlur = 1 - Math.exp(-(radius ** 2) / (2 * Math.sqrt(acrossMm2 * alongMm2)));
+      return keptByBlur * (bloodHu[n] - bedHu) < LEAST_CONTRAST_TO_NOISE * acquisition.noiseHu;
+    });
+    const points = branch.points.slice(0, lost < 0 ? undefined : lost);
+    const isJoined = branch.parent === null || parent?.points.some((point) => distance(point, branch.points[0]) < 1);
+    if (!isJoined || (lost >= 0 && lost * FINE_STEP_MM < 10)) continue;
+    const radii = branch.radii.slice(0, points.length);
+    arteries.push({ ...branch, points, radii, bloodHu, smearMm: points.map(smearAt), plaques: [] });
+  }
+  return arteries;
+}
+
+export function planHeart({ options, clinical }: { options: PhantomOptions; clinical: boolean }): HeartPlan {
+  const { seed = 1, healthy } = options;
+  // A stream for each part, so that a healthy heart or another spacing leaves the rest as it is.
+  const [anatomy, scanner, disease] = [1, 2, 3].map((part) => seededRandom(seed * 4 + part));
+  const acquisition = clinical ? clinicalAcquisition(options, scanner) : goodAcquisition(options);
+  const pose = randomPose(anatomy);
+  const dominance = anatomy.uniform() < LEFT_DOMINANT_SHARE && clinical ? 'left' : 'right';
+  const organs = organsOf(seed);
+  const branches = growArteries(organs, dominance, anatomy);
+  const neighbours = [...growVeins(organs, branches, anatomy), ...growLungVessels(organs, branches, anatomy)];
+  const inPatient = <Vessel extends Tube>(vessel: Vessel): Vessel => ({
+    ...vessel,
+    points: vessel.points.map((point) => posed(pose, point)),
+  });
+  const mostMobile = posed(pose, cardiac(-3, 64, -6));
+  const smearAt = (point: PatientPoint): number =>
+    acquisition.smearMm * bell(distance(point, mostMobile), SMEARED_RADIUS_MM);
+  const arteries = opacified(branches.map(inPatient), acquisition, smearAt);
+  if (!healthy) addPlaques(arteries, clinical ? clinicalDisease(disease) : SAMPLE_DISEASE, disease);
+  return { seed, pose, acquisition, dominance, arteries, neighbours: neighbours.map(inPatient), mostMobile };
+}

@@ -1,0 +1,66 @@
+import { toIndex } from '../../../core/geometry/grid';
+import { moved } from '../../../core/geometry/vec3';
+import type { PatientPoint } from '../../../core/geometry/vec3';
+import type { BranchId, VesselTree } from '../../../core/vessels/tree';
+import type { PhantomFacts } from '../phantom';
+import { beatOfSlice, mobilityAt } from './acquisition';
+import type { Acquisition } from './acquisition';
+import type { Dominance } from './arteries';
+import { FINE_STEP_MM } from './courses';
+import { lumenOf } from './disease';
+import type { Plaque } from './disease';
+import type { HeartPlan } from './plan';
+import { LABELS } from './tissues';
+
+export interface TrueLesion extends Pick<Plaque, 'kind' | 'lengthMm' | 'diameterStenosis'> {
+  branch: BranchId;
+  branchName: string | null;
+  position: PatientPoint;
+  minimalDiameterMm: number;
+}
+
+export interface HeartFacts extends PhantomFacts {
+  /** Left, then right, as are the clicks. */
+  ostia: PatientPoint[];
+  dominance: Dominance;
+  /** Stenoses, and with a stenosis of 0, stents and calcium in the wall. */
+  lesions: TrueLesion[];
+  acquisition: Omit<Acquisition, 'grid'>;
+  labels: typeof LABELS;
+}
+
+const CLICK_FROM_OSTIUM_MM = 5;
+
+/** The truth as the scan shows it: each point lies where its slice's heartbeat put it. */
+export function truthOf({ arteries, acquisition, mostMobile, dominance }: HeartPlan): {
+  tree: VesselTree;
+  facts: HeartFacts;
+} {
+  const { grid, ...settings } = acquisition;
+  const asScanned = (point: PatientPoint): PatientPoint =>
+    moved(point, beatOfSlice(acquisition, Math.round(toIndex(grid, point)[2])).shift, mobilityAt(point, mostMobile));
+  const branches = arteries.map(lumenOf).map((branch) => ({ ...branch, points: branch.points.map(asScanned) }));
+  const roots = branches.filter(({ parent }) => parent === null);
+  const lesions = branches.flatMap(({ id, name, points, radii }, n) =>
+    arteries[n].plaques.map(({ kind, index, lengthMm, diameterStenosis }) => ({
+      branch: id,
+      branchName: name,
+      kind,
+      position: points[index],
+      lengthMm,
+      diameterStenosis,
+      minimalDiameterMm: 2 * radii[index],
+    })),
+  );
+  return {
+    tree: { version: 1, branches },
+    facts: {
+      clicks: roots.map(({ points }) => points[Math.min(points.length - 1, CLICK_FROM_OSTIUM_MM / FINE_STEP_MM)]),
+      ostia: roots.map(({ points }) => points[0]),
+      dominance,
+      lesions,
+      acquisition: settings,
+      labels: LABELS,
+    },
+  };
+}
