@@ -7,6 +7,7 @@ import { bell, clearance, FINE_STEP_MM, finished, laid, nearestIndex, ramp } fro
 import type { Bed } from './courses';
 import { cardiac, onVentricle } from './frame';
 import type { Organs } from './organs';
+import { distanceTo } from './shapes';
 
 export type Dominance = 'right' | 'left';
 
@@ -80,7 +81,7 @@ export function growArteries(organs: Organs, dominance: Dominance, random: Rando
   const ostium = (direction: Vec3): PatientPoint => {
     const outwards = normalized(perAxis((axis) => direction[axis] + between(-0.12, 0.12)));
     let point = organs.rootCentre;
-    while (organs.aorta(...point) < 0) point = moved(point, outwards, 0.1);
+    while (distanceTo(organs.aorta, point) < 0) point = moved(point, outwards, 0.1);
     return point;
   };
 

@@ -3,7 +3,7 @@ import type { Tube } from '../../../core/geometry/polyline';
 import { cross, distance, lerp, moved, normalized } from '../../../core/geometry/vec3';
 import type { PatientPoint } from '../../../core/geometry/vec3';
 import type { Random } from '../../../core/random';
-import { gradientOf } from './shapes';
+import { distanceTo, gradientOf } from './shapes';
 import type { Shape } from './shapes';
 
 /** The distance between the points of a course while it is being shaped, and of a finished one. */
@@ -49,7 +49,7 @@ function settled(points: PatientPoint[], beds: Bed[]): PatientPoint[] {
   return points.map((start, n) =>
     beds.reduce((point, { shape, heightMm, pull }) => {
       const arcMm = n * COARSE_STEP_MM;
-      const excess = shape(...point) - heightMm(arcMm);
+      const excess = distanceTo(shape, point) - heightMm(arcMm);
       const share = ramp(arcMm, 0, 6) * (excess > 0 ? pull(arcMm) : 1);
       return share > 0 ? moved(point, normalized(gradientOf(shape, point)), -0.7 * share * excess) : point;
     }, start),

@@ -68,7 +68,7 @@ export function growLungVessels(organs: Organs, arteries: readonly Tube[], rando
   const vessels: Neighbour[] = [];
   const [lung, liver, fat] = (['lung', 'liver', 'fat'] as const).map((organ) => ORGANS.indexOf(organ));
   const inLung = (point: PatientPoint): boolean => {
-    const distances = organs.distances(...point);
+    const distances = organs.distances(point);
     return distances[lung] < -4 && distances[liver] > 2 && distances[fat] > 0 && clearance(point, arteries) > 3;
   };
   const turned = (direction: Vec3, amount: number): Vec3 =>

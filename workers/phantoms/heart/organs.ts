@@ -26,7 +26,7 @@ export type Organ = (typeof ORGANS)[number];
 
 export interface Organs {
   /** The signed distance from a place in the model to each of `ORGANS`. */
-  distances: (x: number, y: number, z: number) => number[];
+  distances: (point: Vec3) => number[];
   /** The outside of the heart and the great vessels, on which the arteries lie. */
   surface: Shape;
   leftVentricleWall: Shape;
@@ -126,7 +126,7 @@ export function organsOf(seed: number): Organs {
   const muscle: Shape = (x, y, z) => blend(leftVentricleWall(x, y, z), rightVentricleWall(x, y, z), 3);
   const thinWalled = union(0.1, aorta, pulmonaryArtery, leftAtrium, rightAtrium, tricuspid, leftValves);
 
-  const distances = (x: number, y: number, z: number): number[] => {
+  const distances = ([x, y, z]: Vec3): number[] => {
     const left = leftVentricleWall(x, y, z);
     const right = rightVentricleWall(x, y, z);
     const toAorta = aorta(x, y, z);

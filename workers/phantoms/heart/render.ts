@@ -52,7 +52,7 @@ export function renderSlices({ plan, noise, from, to, volume, labels, truth }: S
   const valuesHu = tissueValuesHu(acquisition, enhancement);
   const { distances } = organsOf(plan.seed);
 
-  paintOrgans(canvas, (point) => distances(...unposed(pose, shifted(point, -1))), valuesHu);
+  paintOrgans(canvas, (point) => distances(unposed(pose, shifted(point, -1))), valuesHu);
   for (const { tissue, ...tube } of plan.neighbours) {
     paintTube(canvas, inBeat(tube), valuesHu[tissue], labelOf(tissue), tissue === 'lungVessel' ? 2 : 6);
   }

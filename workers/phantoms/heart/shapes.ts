@@ -49,3 +49,7 @@ export function gradientOf(shape: Shape, [x, y, z]: Vec3): Vec3 {
   const step = 0.1;
   return scaled([shape(x + step, y, z) - here, shape(x, y + step, z) - here, shape(x, y, z + step) - here], 1 / step);
 }
+
+export function distanceTo(shape: Shape, [x, y, z]: Vec3): number {
+  return shape(x, y, z);
+}
