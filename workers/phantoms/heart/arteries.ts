@@ -139,11 +139,10 @@ export function growArteries(organs: Organs, dominance: Dominance, random: Rando
     [0, 0.3, 0.65, 1].map((t) => onVentricle(from[0] + t * (to[0] - from[0]), from[1] + t ** 0.6 * (to[1] - from[1])));
   const septal = (apical: number): PatientPoint[] => [
     onVentricle(apical, groove + 8),
-    onVentricle(apical + 2, groove - 14, -4),
-    onVentricle(apical + 7, groove - 40, -5),
-    onVentricle(apical + 14, groove - between(60, 80), -5),
+    onVentricle(apical + 3, groove - 24, -4),
+    onVentricle(apical + 10, groove - between(45, 65), -5),
   ];
-  const septum: Bed = { shape: organs.leftVentricleWall, heightMm: () => -4.5, pull: () => 1 };
+  const septum: Bed = { shape: organs.leftVentricleWall, heightMm: () => -4.5, pull: (arc) => ramp(arc, 4, 20) };
 
   if (uniform() < 0.4) {
     add({ name: 'ramus', parent: LM, waypoints: [end, ...across([0, 20], [58, 62]).slice(1)], radiusMm: [1.2, 0.7] });
