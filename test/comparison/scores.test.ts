@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { withinScope } from '../../core/comparison/scope';
-import { drawnAxis, jaccardBySlice } from '../../core/comparison/slices';
+import { jaccardBySlice } from '../../core/comparison/by-slice';
+import { drawnAxis } from '../../core/image/slices';
 import { boxAround, boxContains } from '../../core/geometry/box';
 import { centreOf } from '../../core/geometry/grid';
 import { distance, moved, patientPoint } from '../../core/geometry/vec3';

@@ -2,7 +2,7 @@ import { withinScope } from '../../core/comparison/scope';
 import type { MaskPair, Scope } from '../../core/comparison/scope';
 import { countAgreement, overlapOfCounts } from '../../core/comparison/scores';
 import type { Distances, MaskScores } from '../../core/comparison/scores';
-import { drawnAxis } from '../../core/comparison/slices';
+import { drawnAxis } from '../../core/image/slices';
 import { millilitres } from '../../core/image/mask';
 import type { JobContext } from '../../core/job';
 import { runTask } from '../pool/pool';

@@ -1,1 +1,1 @@
-export {};
+export { voxelsToToggle } from './edit';

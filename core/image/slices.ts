@@ -1,8 +1,6 @@
 import type { Grid } from '../geometry/grid';
-import { forEachStretch } from '../image/rows';
-import type { Runs } from '../image/runs';
-import { intersection } from '../image/set-operations';
-import { overlapOfCounts } from './scores';
+import { appendRun, forEachStretch } from './rows';
+import type { Runs } from './runs';
 
 export type Axis = 0 | 1 | 2;
 
@@ -25,19 +23,13 @@ export function drawnAxis(grid: Grid, runs: Runs): Axis {
   return ([2, 1, 0] as const).find(isDrawnAcross) ?? 2;
 }
 
-export interface SliceScore {
-  /** From 0, along the axis. */
-  slice: number;
-  jaccard: number;
-}
-
-/** The JSC of each slice on which either mask has a voxel. */
-export function jaccardBySlice(grid: Grid, result: Runs, reference: Runs, axis: Axis): SliceScore[] {
-  const [inResult, inReference, inBoth] = [result, reference, intersection(result, reference)].map((runs) =>
-    countBySlice(grid, runs, axis),
-  );
-  return Array.from(inBoth).flatMap((agreed, slice) => {
-    const counts = { agreed, missed: inReference[slice] - agreed, extra: inResult[slice] - agreed };
-    return inResult[slice] + inReference[slice] > 0 ? [{ slice, jaccard: overlapOfCounts(counts).jaccard }] : [];
+export function runsOnSlices(grid: Grid, runs: Runs, axis: Axis, keep: (slice: number) => boolean): Runs {
+  const kept: number[] = [];
+  forEachStretch(grid, runs, (from, to, j, k) => {
+    const rowStart = grid.size[0] * (j + grid.size[1] * k);
+    if (axis === 0) {
+      for (let i = from; i < to; i++) if (keep(i)) appendRun(kept, rowStart + i, 1);
+    } else if (keep(axis === 1 ? j : k)) appendRun(kept, rowStart + from, to - from);
   });
+  return Uint32Array.from(kept);
 }
