@@ -20,7 +20,7 @@ export interface VesselTree {
   branches: Branch[];
 }
 
-const branchIdSchema = z.union([z.number(), z.string()]);
+export const branchIdSchema = z.union([z.number(), z.string()]);
 
 const branchSchema = z
   .object({

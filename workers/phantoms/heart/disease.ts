@@ -87,7 +87,7 @@ export function addPlaques(arteries: Artery[], orders: PlaqueOrder[], { between,
         side: moved(scaled(u, Math.cos(angle)), v, Math.sin(angle)),
         eccentricity: kind === 'calcified' ? between(0.6, 1) : between(0, 0.9),
         ovality: diameterStenosis > 0 ? between(1, 1.35) : 1,
-        densityHu: kind === 'stent' ? between(1800, 2800) : between(750, 1400),
+        densityHu: kind === 'stent' ? between(3500, 6000) : between(750, 1400),
       });
       break;
     }

@@ -8,7 +8,7 @@ import type { PhantomOptions } from '../phantom';
 import { blurVariancesMm2, clinicalAcquisition, goodAcquisition } from './acquisition';
 import type { Acquisition } from './acquisition';
 import { growArteries } from './arteries';
-import type { Dominance } from './arteries';
+import type { Dominance } from '../../../core/vessels/analysis';
 import { bell, FINE_STEP_MM, nearestIndex } from './courses';
 import { addPlaques, clinicalDisease, SAMPLE_DISEASE } from './disease';
 import type { Artery } from './disease';

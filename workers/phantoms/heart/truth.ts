@@ -5,7 +5,7 @@ import type { BranchId, VesselTree } from '../../../core/vessels/tree';
 import type { PhantomFacts } from '../phantom';
 import { beatOfSlice, mobilityAt } from './acquisition';
 import type { Acquisition } from './acquisition';
-import type { Dominance } from './arteries';
+import type { Dominance } from '../../../core/vessels/analysis';
 import { FINE_STEP_MM } from './courses';
 import { lumenOf } from './disease';
 import type { Plaque } from './disease';

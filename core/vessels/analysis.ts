@@ -1,0 +1,130 @@
+import * as z from 'zod';
+import type { Frame } from '../geometry/polyline';
+import { patientPointSchema } from '../geometry/schemas';
+import { moved } from '../geometry/vec3';
+import type { PatientPoint } from '../geometry/vec3';
+import { branchIdSchema } from './tree';
+import type { BranchId } from './tree';
+
+/** The names that arteries get by themselves. Further side branches count on: D3, S3, OM3. */
+export const ARTERY_NAMES = ['LM', 'LAD', 'D1', 'D2', 'S1', 'S2', 'ramus', 'LCX', 'OM1', 'OM2', 'RCA', 'AM', 'PDA'];
+export const MAIN_ARTERIES = ['LM', 'LAD', 'LCX', 'RCA'];
+
+/** The side that supplies the posterior descending artery. */
+export type Dominance = 'right' | 'left';
+
+/** The stenosis bands of CAD-RADS 2.0, in per cent of the diameter. */
+export const STENOSIS_BANDS = ['0', '1-24', '25-49', '50-69', '70-99', '100'] as const;
+export type StenosisBand = (typeof STENOSIS_BANDS)[number];
+
+/** CAD-RADS grades only vessels wider than this. */
+export const LEAST_GRADED_DIAMETER_MM = 1.5;
+
+export function bandOf(diameterStenosis: number): StenosisBand {
+  return STENOSIS_BANDS[[1, 25, 50, 70, 100].filter((least) => Math.round(diameterStenosis) >= least).length];
+}
+
+/** A cross-section. Its centre is the lumen's, and the frames of a vessel do not twist. */
+export interface Section extends Frame {
+  /** The distance along the branch. */
+  arcMm: number;
+  /** The lumen's contour: its distance from the centre at even angles, from `u` towards `v`. */
+  contourMm: number[];
+  areaMm2: number;
+  /** Of a circle of the lumen's area. */
+  diameterMm: number;
+  /** The diameter that the vessel would have here without disease. */
+  referenceMm: number;
+  /** When false, the figures are a guess and must not be shown as measured. */
+  assessed: boolean;
+  /** Whether the user drew the contour. */
+  corrected: boolean;
+}
+
+export const NOT_ASSESSED_REASONS = {
+  motion: 'blurred by motion',
+  step: 'a step between heartbeats',
+  blooming: 'hidden by calcium or metal',
+  faint: 'too little contrast',
+  small: `under ${LEAST_GRADED_DIAMETER_MM} mm wide`,
+  outside: 'outside the scan',
+  unfollowed: 'not followed beyond here',
+} as const;
+
+export type NotAssessedReason = keyof typeof NOT_ASSESSED_REASONS;
+
+export interface Stretch {
+  kind: 'calcified' | 'stent' | 'not-assessed';
+  /** Why it is not assessed. */
+  reason?: NotAssessedReason;
+  fromMm: number;
+  toMm: number;
+}
+
+export interface VesselAnalysis {
+  branch: BranchId;
+  name: string | null;
+  lengthMm: number;
+  /** About 0.5 mm apart. A branch too short to measure has none. */
+  sections: Section[];
+  stretches: Stretch[];
+  /** Of its worst lesion. Null when it has none but part of it could not be read: that is not a normal vessel. */
+  band: StenosisBand | null;
+}
+
+export interface Lesion {
+  branch: BranchId;
+  branchName: string | null;
+  /** The narrowest place, which lies `arcMm` along the branch. */
+  position: PatientPoint;
+  arcMm: number;
+  fromMm: number;
+  toMm: number;
+  lengthMm: number;
+  minimalDiameterMm: number;
+  minimalAreaMm2: number;
+  referenceDiameterMm: number;
+  /** Per cent. */
+  diameterStenosis: number;
+  areaStenosis: number;
+  band: StenosisBand;
+  calcified: boolean;
+  inStent: boolean;
+}
+
+export interface TreeAnalysis {
+  /** One for each branch, in the tree's order. */
+  vessels: VesselAnalysis[];
+  /** The worst first. */
+  lesions: Lesion[];
+  dominance: Dominance | null;
+  /** The main arteries that the tree lacks. They are not assessed. */
+  notFollowed: string[];
+  /** The standard deviation of the scanner's blur within and across slices, as estimated from this scan. */
+  blurMm: { inPlane: number; acrossSlices: number };
+}
+
+/**
+ * The user's corrections. Each is tied to a place in the patient, so it outlives edits elsewhere in the tree.
+ * Of two in one section the later counts, and one that no longer lies on its branch is passed over.
+ */
+export const correctionsSchema = z.object({
+  /** A closed outline in the plane of a section. The sections within 2 mm follow it in part. */
+  contours: z.array(z.object({ branch: branchIdSchema, outline: z.array(patientPointSchema).min(3) })),
+  /** The reference passes through each of these. One alone scales the vessel's whole reference. */
+  references: z.array(
+    z.object({ branch: branchIdSchema, position: patientPointSchema, diameterMm: z.number().positive() }),
+  ),
+});
+
+export type Corrections = z.infer<typeof correctionsSchema>;
+
+export const NO_CORRECTIONS: Corrections = { contours: [], references: [] };
+
+/** The contour as points in the patient. */
+export function outlineOf({ centre, u, v, contourMm }: Section): PatientPoint[] {
+  return contourMm.map((radiusMm, n) => {
+    const angle = (2 * Math.PI * n) / contourMm.length;
+    return moved(moved(centre, u, radiusMm * Math.cos(angle)), v, radiusMm * Math.sin(angle));
+  });
+}
