@@ -1,0 +1,23 @@
+/** The values below which each of `shares` of the values lie. Of no values, they are NaN. */
+export function quantiles(values: ArrayLike<number>, shares: readonly number[]): number[] {
+  const sorted = new Float64Array(values).sort();
+  return shares.map((share) => sorted[Math.round(share * (sorted.length - 1))] ?? NaN);
+}
+
+export function quantile(values: ArrayLike<number>, share: number): number {
+  return quantiles(values, [share])[0];
+}
+
+export function median(values: ArrayLike<number>): number {
+  return quantile(values, 0.5);
+}
+
+export function mean(values: ArrayLike<number>): number {
+  let sum = 0;
+  for (let n = 0; n < values.length; n++) sum += values[n];
+  return sum / values.length;
+}
+
+export function clamp(value: number, low: number, high: number): number {
+  return value < low ? low : value > high ? high : value;
+}
