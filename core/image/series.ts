@@ -16,5 +16,7 @@ export interface SeriesInfo extends Grid {
   /** What tells it from the other volumes of its series, such as "75% R-R" or "Echo 2". */
   label: string;
   frameOfReferenceUid: string;
+  /** MONOCHROME1: the values are as stored, and a view shows them inverted. */
+  lowValuesAreWhite?: boolean;
   warnings: string[];
 }

@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { messageOf } from '../../core/errors';
 import { description, version } from '../../package.json';
+import { addInfoCommand } from './commands/info';
 import { printable } from './run-command';
 
 const program = new Command('ostium')
@@ -12,6 +13,7 @@ const program = new Command('ostium')
   .showSuggestionAfterError(false);
 
 // Commands load their jobs only when they run, which keeps start-up short.
+addInfoCommand(program);
 
 try {
   // Told how to read the arguments, since under Electron commander would guess otherwise.

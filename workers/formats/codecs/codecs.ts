@@ -1,0 +1,28 @@
+import { inflateRawSync } from 'node:zlib';
+import type { Decoder, DecodedFrame, FrameShape } from './decoder';
+import { decodeRle } from './rle';
+
+type Codec = () => Promise<Decoder>;
+
+function inflateFrame(encoded: Uint8Array, shape: FrameShape): DecodedFrame {
+  const length = Math.ceil((shape.rows * shape.columns * shape.bitsAllocated) / 8);
+  const values = inflateRawSync(encoded, { maxOutputLength: length + 1 });
+  return { values: values.subarray(0, length), bits: shape.bitsAllocated, packed: shape.bitsAllocated === 1 };
+}
+
+const jpegLs: Codec = async () => (await import('./wasm')).jpegLsDecoder();
+const jpeg2000: Codec = async () => (await import('./wasm')).jpeg2000Decoder();
+const highThroughputJpeg2000: Codec = async () => (await import('./wasm')).highThroughputDecoder();
+
+/** By transfer syntax. Each decoder is loaded when a file first needs it. */
+export const CODECS: Partial<Record<string, Codec>> = {
+  '1.2.840.10008.1.2.4.80': jpegLs,
+  '1.2.840.10008.1.2.4.81': jpegLs,
+  '1.2.840.10008.1.2.4.90': jpeg2000,
+  '1.2.840.10008.1.2.4.91': jpeg2000,
+  '1.2.840.10008.1.2.4.201': highThroughputJpeg2000,
+  '1.2.840.10008.1.2.4.202': highThroughputJpeg2000,
+  '1.2.840.10008.1.2.4.203': highThroughputJpeg2000,
+  '1.2.840.10008.1.2.5': () => Promise.resolve(decodeRle),
+  '1.2.840.10008.1.2.8.1': () => Promise.resolve(inflateFrame),
+};

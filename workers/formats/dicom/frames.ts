@@ -1,0 +1,120 @@
+import { InputError } from '../../../core/errors';
+import { checkVolumeSize, formatCount, LIMITS } from '../../../core/limits';
+import { CODECS } from '../codecs/codecs';
+import { sampleBytes, viewSamples } from '../samples';
+import type { Samples, SampleType } from '../samples';
+import { EXPLICIT_BIG_ENDIAN, EXPLICIT_LITTLE_ENDIAN, IMPLICIT_LITTLE_ENDIAN } from './data-set';
+import type { DicomFile } from './data-set';
+import { findCompressedFrames } from './fragments';
+import { code, number } from './values';
+
+export interface Frames {
+  rows: number;
+  columns: number;
+  sampleType: SampleType;
+  /** What the header promises. */
+  count: number;
+  /** Fewer than `count` in a file that is cut short. */
+  complete: number;
+  /** A frame's stored values (from 0; one byte each for 1-bit frames). They last until the next call. */
+  decode: (frame: number) => Promise<Samples>;
+}
+
+const UNCOMPRESSED = [IMPLICIT_LITTLE_ENDIAN, EXPLICIT_LITTLE_ENDIAN, EXPLICIT_BIG_ENDIAN];
+
+/** Reused from frame to frame, which keeps a thread's memory flat. */
+let scratch = Buffer.allocUnsafeSlow(0);
+
+function unpackBits(bytes: Uint8Array, firstBit: number, count: number): Uint8Array {
+  const bits = new Uint8Array(count);
+  for (let n = 0, bit = firstBit; n < count; n++, bit++) bits[n] = (bytes[bit >> 3] >> (bit & 7)) & 1;
+  return bits;
+}
+
+/** Drops the bits that are not the value's own, where old files keep overlays, and extends its sign. */
+function keepStoredBits(samples: Samples, bitsStored: number, highBit: number, signed: boolean): Samples {
+  const up = 31 - highBit;
+  const down = 32 - bitsStored;
+  if (signed) for (let n = 0; n < samples.length; n++) samples[n] = (samples[n] << up) >> down;
+  else for (let n = 0; n < samples.length; n++) samples[n] = (samples[n] << up) >>> down;
+  return samples;
+}
+
+function sampleTypeOf(pixelTag: string, bitsAllocated: number, signed: boolean): SampleType | undefined {
+  if (pixelTag !== 'x7fe00010') return pixelTag === 'x7fe00008' ? 'float32' : 'float64';
+  if (bitsAllocated === 1) return 'uint8';
+  const known = bitsAllocated === 8 || bitsAllocated === 16 || bitsAllocated === 32;
+  return known ? `${signed ? '' : 'u'}int${bitsAllocated}` : undefined;
+}
+
+/** The greyscale frames of a file. Nothing is decoded until it is asked for. */
+export function framesOf({ dataSet, pixelData, transferSyntax, bytes }: DicomFile, name: string): Frames {
+  if (!pixelData) throw new InputError(`${name} is cut short: it has no pixels.`);
+  if ((dataSet.uint16('x00280002') ?? 1) !== 1)
+    throw new InputError(`${name} is a colour image, and only greyscale opens.`);
+  const rows = dataSet.uint16('x00280010') ?? 0;
+  const columns = dataSet.uint16('x00280011') ?? 0;
+  const count = number(dataSet, 'x00280008') || 1;
+  checkVolumeSize([columns, rows, 1], name);
+  if (!Number.isInteger(count) || count < 0 || count > LIMITS.frames) {
+    throw new InputError(`${name} claims ${count} frames. The limit is ${formatCount(LIMITS.frames)}.`);
+  }
+  const bitsAllocated = dataSet.uint16('x00280100') ?? 16;
+  const signed = dataSet.uint16('x00280103') === 1;
+  const sampleType = sampleTypeOf(pixelData.tag, bitsAllocated, signed);
+  if (!sampleType) throw new InputError(`${name} has ${bitsAllocated} bits a pixel, which is not supported.`);
+  const bitsStored = Math.min(dataSet.uint16('x00280101') || bitsAllocated, bitsAllocated);
+  const hasSpareBits = bitsStored < bitsAllocated && !sampleType.startsWith('float');
+  const pixels = rows * columns;
+  const shape = { rows, columns, sampleType, count };
+
+  if (!pixelData.hadUndefinedLength) {
+    const frameBits = pixels * (bitsAllocated === 1 ? 1 : 8 * sampleBytes(sampleType));
+    const bigEndian = transferSyntax === EXPLICIT_BIG_ENDIAN;
+    const statedHighBit = dataSet.uint16('x00280102') ?? 0;
+    const highBit = statedHighBit >= bitsStored && statedHighBit < bitsAllocated ? statedHighBit : bitsStored - 1;
+    const decode = (frame: number): Samples => {
+      // Whole 16-bit words are read, because big endian swaps even single bytes in pairs when they are stored as words.
+      const start = 2 * Math.floor((frame * frameBits) / 16);
+      const firstBit = frame * frameBits - 8 * start;
+      const length = 2 * Math.ceil((firstBit + frameBits) / 16);
+      if (scratch.length < length) scratch = Buffer.allocUnsafeSlow(length);
+      let stored = bytes.read(pixelData.dataOffset + start, length, scratch);
+      if (8 * stored.length < firstBit + frameBits) throw new InputError(`${name} is cut short.`);
+      if (stored.buffer !== scratch.buffer) stored = scratch.subarray(0, stored.copy(scratch));
+      if (bigEndian && bitsAllocated <= 8 && pixelData.vr === 'OW') stored = scratch.subarray(0, length).swap16();
+      if (bitsAllocated === 1) return unpackBits(stored, firstBit, pixels);
+      const samples = viewSamples(stored.subarray(firstBit / 8, (firstBit + frameBits) / 8), sampleType, bigEndian);
+      return hasSpareBits ? keepStoredBits(samples, bitsStored, highBit, signed) : samples;
+    };
+    const available = Math.min(pixelData.length, bytes.size - pixelData.dataOffset);
+    const complete = Math.min(count, Math.floor((8 * available) / frameBits));
+    return { ...shape, complete, decode: (frame) => Promise.resolve(frame).then(decode) };
+  }
+
+  const codec = CODECS[transferSyntax];
+  if (!codec || UNCOMPRESSED.includes(transferSyntax)) {
+    throw new InputError(`${name} has a compression that is not supported (${code(dataSet, 'x00020010')}).`);
+  }
+  const compressed = findCompressedFrames(bytes, pixelData.dataOffset, count);
+  const decode = async (frame: number): Promise<Samples> => {
+    const decoder = await codec();
+    try {
+      const encoded = Buffer.concat(compressed[frame].map(({ offset, length }) => bytes.read(offset, length)));
+      const { values, bits, packed } = decoder(encoded, { rows, columns, bitsAllocated });
+      if (packed) return unpackBits(values, 0, pixels);
+      const width = Math.floor(values.length / pixels);
+      const same = width === sampleBytes(sampleType);
+      if (!same && width !== 1 && width !== 2) throw new Error('The frame has another size than its header.');
+      // The header, not the codestream, says whether the bits are a signed number.
+      const samples = viewSamples(values, same ? sampleType : `${signed ? '' : 'u'}int${width === 1 ? 8 : 16}`);
+      const used = Math.min(bitsStored, bits);
+      return used < 8 * width && !sampleType.startsWith('float')
+        ? keepStoredBits(samples, used, used - 1, signed)
+        : samples;
+    } catch {
+      throw new InputError(`${name} has damaged pixels.`);
+    }
+  };
+  return { ...shape, complete: compressed.length, decode };
+}

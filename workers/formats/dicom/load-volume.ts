@@ -1,0 +1,89 @@
+import { InputError } from '../../../core/errors';
+import { sharedArray } from '../../../core/image/volume';
+import type { VoxelArray } from '../../../core/image/volume';
+import type { JobContext } from '../../../core/job';
+import { checkVolumeSize } from '../../../core/limits';
+import { runTask, threadCount } from '../../pool/pool';
+import { likelyVoxelType, VOXEL_ARRAYS } from '../samples';
+import type { VoxelType } from '../samples';
+import type { DicomSource, Scan } from '../scan';
+import { parseDicomFile } from './data-set';
+import { withBytes } from './location';
+import { planVolume, summarise } from './plan-volumes';
+import type { VolumePlan } from './plan-volumes';
+import type { SliceReport } from './read-slices';
+import { groupBy } from './split-series';
+
+async function readStack(
+  { slices, stack }: VolumePlan,
+  type: VoxelType,
+  { signal, progress }: JobContext,
+): Promise<{ voxels: VoxelArray } & SliceReport> {
+  const pixelsPerSlice = stack.rows * stack.columns;
+  const voxels = sharedArray(VOXEL_ARRAYS[type], pixelsPerSlice * slices.length);
+  const wanted = slices.map(({ image, frame, rescale }, plane) => ({ image, frame, plane, rescale }));
+  const share = Math.ceil(slices.length / threadCount);
+  let done = 0;
+  const onEvent = (count: number): void => progress((done += count) / slices.length, 'Reading slices');
+  const reports = await Promise.all(
+    Array.from({ length: Math.ceil(slices.length / share) }, (_, n) => {
+      const files = [...groupBy(wanted.slice(n * share, (n + 1) * share), ({ image }) => image.location)].map(
+        ([location, frames]) => ({
+          location,
+          frames: frames.map(({ frame, plane, rescale }) => ({ frame, plane, rescale })),
+        }),
+      );
+      return runTask('formats', 'readSlices', { files, pixelsPerSlice, voxels }, { signal, onEvent });
+    }),
+  );
+  return { voxels, fits: reports.every(({ fits }) => fits), damaged: reports.flatMap(({ damaged }) => damaged) };
+}
+
+async function describeSource({ slices, stack, resampled }: VolumePlan): Promise<DicomSource> {
+  const { location } = slices[0].image;
+  const header = await withBytes(location, (bytes) => {
+    const file = parseDicomFile(bytes, location.name);
+    return new Uint8Array(file.bytes.read(0, file.pixelData?.dataOffset ?? 0));
+  });
+  return {
+    slices: slices.map(({ image: { sopClassUid, sopInstanceUid, multiFrame }, frame }, n) => ({
+      sopClassUid,
+      sopInstanceUid,
+      frame: multiFrame ? frame + 1 : undefined,
+      position: stack.positions[n],
+    })),
+    resampled,
+    rows: stack.rows,
+    columns: stack.columns,
+    header,
+  };
+}
+
+export async function loadVolume(plan: VolumePlan, context: JobContext): Promise<Omit<Scan, 'files'>> {
+  const { info, slices, stack } = plan;
+  const { size, spacing, origin, axes } = info;
+  checkVolumeSize(size, 'The series');
+  checkVolumeSize([stack.columns, stack.rows, slices.length], 'The series');
+  const types = new Set(slices.map(({ image, rescale }) => likelyVoxelType(image.sampleType, rescale)));
+  const [type] = types.size === 1 ? types : ([types.has('float32') ? 'float32' : 'int16'] as const);
+  let read = await readStack(plan, type, context);
+  if (!read.fits) read = await readStack(plan, 'float32', context);
+
+  const { voxels, damaged } = read;
+  if (damaged.length === slices.length) throw new InputError(damaged[0].message);
+  if (damaged.length > 0) {
+    const lost = new Set(damaged.map(({ plane }) => plane));
+    const notes = [...new Set([...plan.notes, ...summarise(damaged)])];
+    const rest = planVolume(
+      slices.filter((_, plane) => !lost.has(plane)),
+      info.label,
+      notes,
+    );
+    return loadVolume({ ...rest, info: { ...rest.info, index: info.index } }, context);
+  }
+  const grid = { size, spacing, origin, axes };
+  const volume = plan.resampled
+    ? await runTask('formats', 'resampleStack', { stack, voxels, grid, labels: false }, context)
+    : { grid, voxels };
+  return { info, volume, dicom: await describeSource(plan) };
+}

@@ -1,0 +1,163 @@
+/** Splits the frames of one series into stacks: one orientation and size each, and one frame at each place. */
+import { cross, distance, dot, normalized } from '../../../core/geometry/vec3';
+import type { FrameHeader, Traits } from './frame-header';
+import type { ImageHeader } from './image-header';
+
+export interface Slice extends FrameHeader {
+  image: ImageHeader;
+  /** From 0. */
+  frame: number;
+}
+
+export interface Part {
+  /** Ascending along the normal. */
+  slices: Slice[];
+  labels: string[];
+  duplicates: number;
+}
+
+interface Dimension {
+  trait: Exclude<keyof Traits, 'time'>;
+  label: (value: string) => string;
+  /** Whether it parts images even when they are of different places. */
+  always?: boolean;
+}
+
+/** In order of trust. */
+const DIMENSIONS: Dimension[] = [
+  { trait: 'echo', label: (value) => `Echo ${value}`, always: true },
+  { trait: 'imageType', label: (value) => value },
+  { trait: 'cardiacPercent', label: (value) => `${value}% R-R` },
+  { trait: 'echoTimeMs', label: (value) => `TE ${value} ms` },
+  { trait: 'timePoint', label: (value) => `Time point ${value}` },
+  { trait: 'bValue', label: (value) => `b ${value}` },
+  { trait: 'triggerMs', label: (value) => `${value} ms after R` },
+  { trait: 'stackId', label: (value) => `Stack ${value}` },
+  { trait: 'acquisition', label: (value) => `Acquisition ${value}` },
+];
+
+const IMAGE_KINDS: Partial<Record<string, string>> = { M: 'MAGNITUDE', P: 'PHASE', R: 'REAL', I: 'IMAGINARY' };
+
+const SAME_PLACE_MM = 0.01;
+/** Headers round cosines and spacings differently from slice to slice. */
+const SAME_DIRECTION = 0.002;
+const SAME_SPACING = 0.001;
+
+export function groupBy<Item, Key>(all: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of all) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export function isLocaliser({ traits }: Slice): boolean {
+  return /\\(LOCALIZER|SCOUT)\\/.test(traits.imageType);
+}
+
+function canStack(a: Slice, b: Slice): boolean {
+  const [first, second] = [a.plane?.directions, b.plane?.directions];
+  return (
+    a.image.rows === b.image.rows &&
+    a.image.columns === b.image.columns &&
+    isLocaliser(a) === isLocaliser(b) &&
+    [0, 1].every((n) => Math.abs((a.pixelMm?.[n] ?? 1) / (b.pixelMm?.[n] ?? 1) - 1) < SAME_SPACING) &&
+    (first && second ? [0, 1].every((n) => distance(first[n], second[n]) < SAME_DIRECTION) : first === second)
+  );
+}
+
+function inOrderOfAcquisition(a: Slice, b: Slice): number {
+  const [first, second] = [a.traits, b.traits];
+  return (
+    (first.triggerMs ?? 0) - (second.triggerMs ?? 0) ||
+    Number(first.time > second.time) - Number(first.time < second.time) ||
+    inOrderOfNumber(a, b)
+  );
+}
+
+function inOrderOfNumber(a: Slice, b: Slice): number {
+  return a.image.instanceNumber - b.image.instanceNumber || (a.image === b.image ? a.frame - b.frame : 0);
+}
+
+/** The slices at each place, ascending along the normal. */
+function byPlace(slices: Slice[]): Slice[][] {
+  const directions = slices[0].plane?.directions;
+  if (!directions) return slices.toSorted(inOrderOfNumber).map((slice) => [slice]);
+  const normal = normalized(cross(...directions));
+  const placed = slices.map((slice) => ({ slice, depth: slice.plane ? dot(slice.plane.position, normal) : 0 }));
+  const places: Slice[][] = [];
+  let lastDepth = -Infinity;
+  for (const { slice, depth } of placed.sort((a, b) => a.depth - b.depth)) {
+    if (depth - lastDepth > SAME_PLACE_MM) places.push([]);
+    places[places.length - 1].push(slice);
+    lastDepth = depth;
+  }
+  return places;
+}
+
+function mostAtOnePlace(places: Slice[][]): number {
+  return places.reduce((most, place) => Math.max(most, place.length), 0);
+}
+
+/** The words of one image type that the others lack. */
+function distinctWords(imageType: string, all: string[]): string {
+  const words = imageType.split('\\').filter((word) => !all.every((other) => other.split('\\').includes(word)));
+  return [...new Set(words.map((word) => IMAGE_KINDS[word] ?? word))].join(' ').trim() || 'Other';
+}
+
+/** When nothing in the headers tells repeats apart, the first at each place make one volume, the second another. */
+function splitByTurn(places: Slice[][], labels: string[]): Part[] {
+  const ordered = places.map((place) => place.toSorted(inOrderOfAcquisition));
+  const turns: Slice[][] = [];
+  for (const place of ordered) place.forEach((slice, turn) => (turns[turn] ??= []).push(slice));
+  const volumes = turns.filter((turn) => turn.length > places.length / 2);
+  const duplicates = turns.slice(volumes.length).flat().length;
+  return volumes.map((slices, turn) => ({
+    slices,
+    labels: volumes.length > 1 ? [...labels, `Volume ${turn + 1}`] : labels,
+    duplicates,
+  }));
+}
+
+function splitByTraits(slices: Slice[], labels: string[]): Part[] {
+  const places = byPlace(slices);
+  const repeats = mostAtOnePlace(places);
+  for (const { trait, label, always } of DIMENSIONS) {
+    if (repeats === 1 && !always) continue;
+    const groups = [...groupBy(slices, ({ traits }) => traits[trait] ?? 0)];
+    if (groups.length === 1) continue;
+    // A trait that changes along the stack, as the acquisition does from slab to slab, is no dimension.
+    const coversPlaces = groups.filter(([, group]) => byPlace(group).length > 0.75 * places.length).length;
+    if (!always && (groups.length > repeats || (trait !== 'imageType' && coversPlaces === 0))) continue;
+    const values = groups.map(([value]) => String(value));
+    return groups
+      .sort(([a], [b]) => Number(a > b) - Number(a < b))
+      .flatMap(([value, group]) => {
+        const shown = typeof value === 'string' ? distinctWords(value, values) : String(Number(value.toFixed(2)));
+        return splitByTraits(group, [...labels, label(shown)]);
+      });
+  }
+  return splitByTurn(places, labels);
+}
+
+/** Some anonymisers give every file one UID, so a copy must match in all else too. */
+function withoutCopies(slices: Slice[]): Slice[] {
+  const identity = ({ image, frame, plane, traits }: Slice): string =>
+    JSON.stringify([image.sopInstanceUid || image.location.name, image.instanceNumber, frame, plane?.position, traits]);
+  return [...groupBy(slices, identity).values()].map(([first]) => first);
+}
+
+export function splitSeries(slices: Slice[]): Part[] {
+  const alike: Slice[][] = [];
+  for (const slice of slices) {
+    const group = alike.findLast(([first]) => canStack(first, slice));
+    if (group) group.push(slice);
+    else alike.push([slice]);
+  }
+  return alike.flatMap((group) => {
+    const originals = withoutCopies(group);
+    const copies = group.length - originals.length;
+    return splitByTraits(originals, []).map((part) => ({ ...part, duplicates: part.duplicates + copies }));
+  });
+}

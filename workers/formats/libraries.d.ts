@@ -1,0 +1,26 @@
+/** Types that these libraries do not ship. */
+
+declare module 'dicom-parser' {
+  export const DataSet: new (parser: ByteArrayParser, bytes: ByteArray, elements: DataSet['elements']) => DataSet;
+}
+
+declare module 'dicom-character-set' {
+  export function convertBytes(specificCharacterSet: string, bytes: Uint8Array, options: { vr: string }): string;
+}
+
+declare module '@cornerstonejs/codec-*' {
+  export interface WasmDecoder {
+    getEncodedBuffer: (length: number) => Uint8Array;
+    decode: () => void;
+    getFrameInfo: () => {
+      width: number;
+      height: number;
+      bitsPerSample: number;
+      componentCount: number;
+      isSigned?: boolean;
+    };
+    getDecodedBuffer: () => Uint8Array;
+  }
+  const load: (options: { print: () => void; printErr: () => void }) => Promise<Record<string, new () => WasmDecoder>>;
+  export default load;
+}

@@ -1,0 +1,131 @@
+import { stat } from 'node:fs/promises';
+import { basename, dirname, relative } from 'node:path';
+import { InputError } from '../../core/errors';
+import type { SeriesInfo } from '../../core/image/series';
+import { partOf } from '../../core/job';
+import type { JobContext } from '../../core/job';
+import { explainFileError } from '../files/file-errors';
+import { runTask } from '../pool/pool';
+import { readStart } from './bytes';
+import { explainNoImages, readAllHeaders } from './dicom/find-volumes';
+import { loadVolume } from './dicom/load-volume';
+import type { Location } from './dicom/location';
+import { planVolumes } from './dicom/plan-volumes';
+import type { Scan } from './scan';
+import { readVoxelFileHeader } from './voxel-files/read-header';
+import { readFileVolume } from './voxel-files/read-volume';
+import { layOut, volumeCount } from './voxel-files/voxel-file';
+import type { VoxelFile } from './voxel-files/voxel-file';
+import { isZip, listZipEntries } from './zip';
+
+interface Candidate {
+  info: SeriesInfo;
+  incidental: boolean;
+  load: (context: JobContext) => Promise<Omit<Scan, 'files'>>;
+}
+
+interface Contents {
+  volumes: Candidate[];
+  files: string[];
+}
+
+const HEADERS_SHARE = 0.15;
+const VOLUMES_NAMED = 30;
+
+function contentsOfVoxelFile(file: VoxelFile): Contents {
+  const { grid, warnings } = layOut(file);
+  const count = volumeCount(file);
+  const volumes = Array.from({ length: count }, (_, index): Candidate => {
+    const info: SeriesInfo = {
+      index,
+      modality: '',
+      patientName: '',
+      patientId: '',
+      studyUid: '',
+      studyDate: '',
+      studyDescription: '',
+      seriesUid: '',
+      description: '',
+      frameOfReferenceUid: '',
+      label: count > 1 ? `Volume ${index + 1}` : '',
+      ...grid,
+      warnings: [...file.warnings, ...warnings],
+    };
+    return {
+      info,
+      incidental: false,
+      load: async (context) => ({ info, volume: await readFileVolume(file, { index, labels: false }, context) }),
+    };
+  });
+  return { volumes, files: [...new Set([file.path, ...file.dataPaths])] };
+}
+
+async function contentsOfDicom(
+  input: string,
+  locations: Location[],
+  warnings: string[],
+  context: JobContext,
+): Promise<Contents> {
+  const headers = await readAllHeaders(locations, context);
+  headers.problems.push(...warnings.map((message) => ({ message, seriesUid: '' })));
+  const plans = planVolumes(headers);
+  if (plans.length === 0) throw explainNoImages(input, headers);
+  return {
+    volumes: plans.map((plan) => ({ ...plan, load: (loading) => loadVolume(plan, loading) })),
+    files: [...new Set(locations.map(({ path }) => path))],
+  };
+}
+
+async function contentsOf(input: string, context: JobContext): Promise<Contents> {
+  const stats = await stat(input).catch((error: unknown) => {
+    throw explainFileError(error, 'read', input);
+  });
+  if (!stats.isFile() && !stats.isDirectory()) throw new InputError(`${input} is neither a file nor a folder.`);
+  // A DICOMDIR stands for its folder. Its own paths are not followed: they go stale, and could lead anywhere.
+  if (stats.isDirectory() || basename(input).toUpperCase() === 'DICOMDIR') {
+    const root = stats.isDirectory() ? input : dirname(input);
+    const { files, warnings } = await runTask('formats', 'listFolder', { root, followLinks: root === input }, context);
+    return contentsOfDicom(
+      input,
+      files.map((path) => ({ path, name: relative(root, path) })),
+      warnings,
+      context,
+    );
+  }
+  const voxelFile = readVoxelFileHeader(input);
+  if (voxelFile) return contentsOfVoxelFile(voxelFile);
+  const locations = isZip(readStart(input, 4))
+    ? (await listZipEntries(input)).map((entry) => ({ path: input, entry, name: entry.name }))
+    : [{ path: input, name: basename(input) }];
+  return contentsOfDicom(input, locations, [], context);
+}
+
+function choose(input: string, volumes: Candidate[], index: number | undefined): Candidate {
+  const scans = volumes.length > 1 ? volumes.filter(({ incidental }) => !incidental) : volumes;
+  const chosen = index === undefined ? (scans.length === 1 ? scans[0] : undefined) : volumes[index];
+  if (chosen) return chosen;
+  const choices = volumes.slice(0, VOLUMES_NAMED).map(({ info }) => {
+    const words = [info.modality, info.description, info.label, info.size.join('×')];
+    return `${info.index}: ${words.filter(Boolean).join(' ')}`;
+  });
+  const fault = index === undefined ? `holds ${volumes.length} volumes` : `has no volume ${index}`;
+  throw new InputError(
+    `${input} ${fault}. Choose one with --series (${choices.join('; ')}${volumes.length > VOLUMES_NAMED ? '; …' : ''}).`,
+  );
+}
+
+/** The volumes of a DICOM folder, file, DICOMDIR or ZIP, or of a NIfTI, NRRD or MetaImage file, from headers alone. */
+export async function listSeries(input: string, context: JobContext): Promise<SeriesInfo[]> {
+  return (await contentsOf(input, context)).volumes.map(({ info }) => info);
+}
+
+/** With no index, the input must hold one volume, localisers and lone pictures aside. Its warnings go to `context`. */
+export async function openScan(input: string, seriesIndex: number | undefined, context: JobContext): Promise<Scan> {
+  const { volumes, files } = await contentsOf(input, partOf(context, 0, HEADERS_SHARE));
+  const scan = await choose(input, volumes, seriesIndex).load(partOf(context, HEADERS_SHARE, 1));
+  if (seriesIndex === undefined && volumes.length > 1) {
+    context.warn(`Opened volume ${scan.info.index}. The others are localisers or single images, and were set aside.`);
+  }
+  for (const warning of scan.info.warnings) context.warn(warning);
+  return { ...scan, files };
+}
