@@ -15,7 +15,7 @@ const PICTURE_START = /^(ffd8ff|ff4fff51|0000000c6a50)/;
 /** The fragments of each whole frame of the encapsulated pixel data at `start` (PS3.5 A.4). */
 export function findCompressedFrames(bytes: Bytes, start: number, frameCount: number): Fragment[][] {
   const found: Fragment[] = [];
-  let ended = false;
+  let ended: boolean;
   let cutInNewPicture = false;
   for (let position = start; ;) {
     const head = bytes.read(position, ITEM_HEADER_BYTES + 6);

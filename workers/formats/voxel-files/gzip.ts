@@ -35,7 +35,7 @@ export async function* gzipped(parts: Uint8Array[], context: JobContext): AsyncG
     length += piece.length;
     yield* pending.splice(0, Math.max(0, pending.length - threadCount));
   }
-  yield* pending;
+  yield* await Promise.all(pending);
   yield EMPTY_LAST_BLOCK;
   yield new Uint8Array(Uint32Array.of(checksum, length).buffer);
 }
