@@ -29,7 +29,12 @@ function buildKernels(): void {
 async function buildNode(): Promise<void> {
   rmSync('dist/node', { recursive: true, force: true });
   await bundle({
-    entryPoints: { cli: 'main/cli/cli.ts', thread: 'workers/pool/thread.ts' },
+    entryPoints: {
+      cli: 'main/cli/cli.ts',
+      main: 'main/app/main.ts',
+      engine: 'workers/engine/engine.ts',
+      thread: 'workers/pool/thread.ts',
+    },
     outdir: 'dist/node',
     bundle: true,
     splitting: true,
@@ -43,8 +48,25 @@ async function buildNode(): Promise<void> {
     },
     logLevel: 'warning',
   });
+  // A sandboxed preload must be CommonJS.
+  await bundle({
+    entryPoints: ['main/app/preload.ts'],
+    outfile: 'dist/node/preload.cjs',
+    bundle: true,
+    format: 'cjs',
+    external: ['electron'],
+  });
 }
 
-const parts: Record<string, () => void | Promise<void>> = { kernels: buildKernels, node: buildNode };
+async function buildWindow(): Promise<void> {
+  const { build } = await import('vite');
+  await build();
+}
+
+const parts: Record<string, () => void | Promise<void>> = {
+  kernels: buildKernels,
+  node: buildNode,
+  window: buildWindow,
+};
 const chosen = process.argv.slice(2);
 for (const part of chosen.length > 0 ? chosen : Object.keys(parts)) await parts[part]();

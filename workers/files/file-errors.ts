@@ -8,6 +8,7 @@ const CAUSES: Partial<Record<string, string>> = {
   EDQUOT: 'the disk quota is used up',
   ENOENT: 'there is no such file or folder',
   ENOTDIR: 'part of the path is not a folder',
+  EEXIST: 'part of the path is not a folder',
   EISDIR: 'it is a folder',
   EIO: 'the disk reports an error',
 };

@@ -1,10 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads';
 import { Tinypool } from 'tinypool';
-import { fromFailure } from '../../core/errors';
+import { valueOf } from '../../core/contract/method';
+import type { Reply } from '../../core/contract/method';
 import { builtFile } from '../files/built-file';
 import type { Subject, TasksOf } from './subjects';
-import type { TaskReply, TaskRequest } from './thread';
+import type { TaskRequest } from './thread';
 
 /** How many parts to cut work into so that every core has one. */
 export const threadCount: number = Math.max(
@@ -33,11 +34,9 @@ export function startPool(): Tinypool {
   }));
 }
 
-/** Ends the threads, which frees every volume that they still refer to. The next task starts new ones. */
-export async function stopPool(): Promise<void> {
-  const stopping = pool;
-  pool = undefined;
-  await stopping?.destroy();
+/** Replaces each thread once it is idle, which frees every volume that it still refers to. */
+export async function renewThreads(): Promise<void> {
+  await pool?.recycleWorkers();
 }
 
 /**
@@ -59,11 +58,10 @@ export async function runTask<S extends Subject, Name extends keyof TasksOf<S> &
       // A signal of its own, since the pool leaves a listener on each one that it is given.
       signal: AbortSignal.any([signal]),
       transferList: channel && [channel.port2],
-    })) as TaskReply;
+    })) as Reply;
     // Events travel on their own port and may arrive after the reply.
     for (let late; (late = channel && receiveMessageOnPort(channel.port1));) onEvent?.(late.message as never);
-    if ('failure' in reply) throw fromFailure(reply.failure);
-    return reply.value as OutputOf<TasksOf<S>[Name]>;
+    return valueOf(reply) as OutputOf<TasksOf<S>[Name]>;
   } finally {
     channel?.port1.close();
   }

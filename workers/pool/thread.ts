@@ -1,6 +1,6 @@
 import type { MessagePort } from 'node:worker_threads';
-import { toFailure } from '../../core/errors';
-import type { Failure } from '../../core/errors';
+import { replyOf } from '../../core/contract/method';
+import type { Reply } from '../../core/contract/method';
 import { subjects } from './subjects';
 import type { Subject } from './subjects';
 
@@ -11,16 +11,12 @@ export interface TaskRequest {
   events?: MessagePort;
 }
 
-export type TaskReply = { value: unknown } | { failure: Failure };
-
 type Task = (input: unknown, emit: (event: unknown) => void) => unknown;
 
 /** What each thread of the pool runs. */
-export default async function serveTask({ subject, name, input, events }: TaskRequest): Promise<TaskReply> {
-  try {
+export default function serveTask({ subject, name, input, events }: TaskRequest): Promise<Reply> {
+  return replyOf(async () => {
     const tasks = (await subjects[subject]()) as unknown as Record<string, Task>;
-    return { value: await tasks[name](input, (event) => events?.postMessage(event)) };
-  } catch (error) {
-    return { failure: toFailure(error) };
-  }
+    return tasks[name](input, (event) => events?.postMessage(event));
+  });
 }

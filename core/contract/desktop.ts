@@ -1,0 +1,43 @@
+import * as z from 'zod';
+import type { ChosenPath } from './chosen-path';
+import { takes } from './method';
+import type { Call } from './method';
+
+const text = z.string().max(200);
+const filters = z.array(z.object({ name: text, extensions: z.array(text) }));
+
+const menuItemSchema = z.object({
+  id: text,
+  label: text,
+  /** In Electron's notation. It is only shown: the window handles its own keys. */
+  accelerator: text.optional(),
+  enabled: z.boolean(),
+  checked: z.boolean().optional(),
+});
+
+const menuSchema = z.object({ label: text, items: z.array(z.union([menuItemSchema, z.literal('separator')])) });
+
+export type MenuDescription = z.infer<typeof menuSchema>;
+
+/** All that the main process does on the window's request. A dialog gives null when it is cancelled. */
+export const desktopContract = {
+  chooseFolder: takes(z.object({ title: text })).gives<ChosenPath | null>(),
+  chooseFileToOpen: takes(z.object({ title: text, filters })).gives<ChosenPath | null>(),
+  chooseFileToSave: takes(
+    z.object({ title: text, filters, defaultName: text.regex(/^[^/\\]+$/) }),
+  ).gives<ChosenPath | null>(),
+  setMenu: takes(z.array(menuSchema)).gives(),
+  /** The window calls this once it listens; it then gets its port, and any path that the app was started with. */
+  windowReady: takes(z.void()).gives(),
+};
+
+export type DesktopEvent =
+  { type: 'open'; source: ChosenPath } | { type: 'command'; id: string } | { type: 'engineStopped' };
+
+/** What the preload gives the window, as `window.ostium`. */
+export interface Bridge<DroppedFile> {
+  call: Call;
+  onEvent: (listener: (event: DesktopEvent) => void) => void;
+  /** Only a file that the user really dropped has a path; others give null. */
+  chooseDropped: (file: DroppedFile) => Promise<ChosenPath | null>;
+}

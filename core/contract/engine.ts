@@ -1,0 +1,32 @@
+import type { Access, ChosenPath } from './chosen-path';
+import type { Call } from './method';
+import { studyContract } from './study';
+import type { StudyEvents } from './study';
+
+/** All that the engine does on request. Each feature has a file of its own. */
+export const engineContract = {
+  ...studyContract,
+};
+
+/** All that the engine tells the window unasked, with each event's payload. */
+export type EngineEvents = StudyEvents;
+
+export type Emit = <Name extends keyof EngineEvents>(name: Name, payload: EngineEvents[Name]) => void;
+
+/** The engine's end of a port. */
+export interface EngineEnd {
+  call: Call;
+}
+
+/** The window's end of its port to the engine. */
+export interface WindowEnd {
+  emit: Emit;
+}
+
+/** The main process's end of its port to the engine. */
+export interface HostEnd {
+  /** Undefined unless the user chose it for that access. */
+  pathOf: (chosen: ChosenPath, access: Access) => string | undefined;
+  /** Lets the window read a file of the engine's own making. */
+  offer: (path: string) => ChosenPath;
+}

@@ -1,0 +1,25 @@
+import * as z from 'zod';
+
+/** All about a segmentation but its voxels, which lie on the study's grid. */
+export const segmentationSchema = z.object({
+  id: z.uuid(),
+  name: z.string(),
+  color: z.string().regex(/^#[0-9a-f]{6}$/i),
+  locked: z.boolean(),
+  /** What made it, such as `drawn`, `imported`, `tracked` or a method's name, and with which settings. */
+  origin: z.object({ method: z.string(), parameters: z.record(z.string(), z.unknown()) }),
+});
+
+export type Segmentation = z.infer<typeof segmentationSchema>;
+
+/** Bright on grey, and apart from each other for colour-blind readers as far as so many can be. */
+export const SEGMENTATION_COLORS = [
+  '#f0564a',
+  '#4cc9f0',
+  '#ffd23f',
+  '#3ddc97',
+  '#c792ea',
+  '#ff9f45',
+  '#f78fb3',
+  '#9db4ff',
+];

@@ -1,0 +1,14 @@
+import * as z from 'zod';
+import { vesselTreeSchema } from '../vessels/tree';
+import { segmentationSchema } from './segmentation';
+
+/** What the user has made of a study, apart from voxels. Every field is saved, and is covered by undo. */
+export const workSchema = z.object({
+  segmentations: z.array(segmentationSchema).default([]),
+  tree: vesselTreeSchema.nullable().default(null),
+});
+
+/** Never changed in place: the history shares whatever a step left alone. */
+export type Work = Readonly<z.infer<typeof workSchema>>;
+
+export const NO_WORK: Work = workSchema.parse({});

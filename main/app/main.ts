@@ -1,0 +1,67 @@
+import { resolve } from 'node:path';
+import { app, Menu } from 'electron';
+import { description } from '../../package.json';
+import { choose } from './chosen-paths';
+import { guardClosing } from './closing';
+import { serveDesktop } from './desktop';
+import { EngineProcess } from './engine-process';
+import { lockDown } from './security';
+import { createWindow, tellWindow } from './window';
+
+/** The path that the app was started with. Run from a checkout, the first plain argument is the app itself. */
+function pathArgument(): string | undefined {
+  const plain = process.argv.slice(1).filter((argument) => !argument.startsWith('-'));
+  const path = plain.at(process.defaultApp ? 1 : 0);
+  return path && resolve(path);
+}
+
+let waitingPath = pathArgument();
+let openPath = (path: string): void => {
+  waitingPath = path;
+};
+
+function start(): void {
+  const window = createWindow();
+  const engine: EngineProcess = new EngineProcess({
+    onDeath: () => tellWindow(window, { type: 'engineStopped' }),
+    onRestart: () => !window.isDestroyed() && engine.connect(window),
+  });
+  const onWindowReady = (): void => {
+    engine.connect(window);
+    openPath = (path) => tellWindow(window, { type: 'open', source: choose(path, 'read') });
+    if (waitingPath) openPath(waitingPath);
+    waitingPath = undefined;
+  };
+  serveDesktop({ window, engine, onWindowReady });
+  guardClosing(window, engine);
+  app.on('second-instance', () => {
+    if (window.isMinimized()) window.restore();
+    window.focus();
+  });
+  app.on('window-all-closed', () => {
+    engine.stop();
+    app.quit();
+  });
+}
+
+// Two instances would write over each other's workspaces, so a second one hands its path to the first.
+if (app.requestSingleInstanceLock({ path: waitingPath })) {
+  // Virtual desktops have only software graphics, which Chromium would otherwise refuse for WebGL.
+  app.commandLine.appendSwitch('ignore-gpu-blocklist');
+  // After a graphics crash Chromium would block WebGL until a restart.
+  app.disableDomainBlockingFor3DAPIs();
+  app.setAboutPanelOptions({ applicationName: 'Ostium', applicationVersion: app.getVersion(), copyright: description });
+  Menu.setApplicationMenu(null);
+  lockDown();
+  app.on('second-instance', (_event, _arguments, _folder, data) => {
+    const { path } = data as { path?: string };
+    if (path) openPath(path);
+  });
+  app.on('open-file', (event, path) => {
+    event.preventDefault();
+    openPath(path);
+  });
+  void app.whenReady().then(start);
+} else {
+  app.quit();
+}

@@ -1,0 +1,4 @@
+#!/bin/sh
+# The `ostium` command of the macOS package: the app's own runtime, as plain Node.
+here=$(dirname "$(readlink -f "$0")")
+ELECTRON_RUN_AS_NODE=1 exec "$here/../MacOS/Ostium" "$here/app.asar/dist/node/cli.js" "$@"

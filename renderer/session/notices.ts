@@ -1,0 +1,24 @@
+import { notifications } from '@mantine/notifications';
+import type { Notice } from '../../core/contract/study';
+import { isCancellation, messageOf } from '../../core/errors';
+
+const STYLES = {
+  info: { color: 'blue', autoClose: 4000, role: 'status' },
+  warning: { color: 'yellow', autoClose: 12_000, role: 'status' },
+  error: { color: 'red', autoClose: false, role: 'alert' },
+} as const;
+
+/** A message that is already on screen is not shown twice. */
+export function notify({ kind, message }: Notice): void {
+  notifications.show({ id: message, message, closeButtonProps: { 'aria-label': 'Dismiss' }, ...STYLES[kind] });
+}
+
+/** Runs something that the user asked for. A failure is shown, a cancellation is not; both give undefined. */
+export async function attempt<Result>(action: () => Promise<Result>): Promise<Result | undefined> {
+  try {
+    return await action();
+  } catch (error) {
+    if (!isCancellation(error)) notify({ kind: 'error', message: messageOf(error) });
+    return undefined;
+  }
+}

@@ -1,0 +1,89 @@
+import type { ChosenPath } from '../../core/contract/chosen-path';
+import type { SampleKind } from '../../core/contract/study';
+import { bridge, desktop } from './desktop';
+import { engine } from './engine';
+import { studyArrival } from './mirror';
+import { attempt } from './notices';
+import { useSession } from './store';
+import type { Source } from './store';
+
+const WORKSPACE_FILTERS = [{ name: 'Ostium workspace', extensions: ['ostium'] }];
+const SCAN_FILTERS = [
+  { name: 'Scans', extensions: ['dcm', 'zip', 'nii', 'gz', 'nrrd', 'nhdr', 'mha', 'mhd'] },
+  { name: 'All files', extensions: ['*'] },
+];
+
+let latestOpening: AbortController | undefined;
+
+/** Of several requests in a row, the last one wins. */
+async function whileOpening(open: (superseded: AbortSignal) => Promise<void>): Promise<void> {
+  latestOpening?.abort();
+  const { signal } = (latestOpening = new AbortController());
+  useSession.setState({ isOpening: true, choosingFrom: null });
+  await attempt(() => open(signal));
+  if (!signal.aborted) useSession.setState({ isOpening: false });
+}
+
+async function load(source: Source, index: number): Promise<void> {
+  await engine.openStudy({ source: source.path, index });
+  useSession.setState({ source });
+  await studyArrival();
+}
+
+async function look(found: Omit<Source, 'series'>, superseded: AbortSignal, index?: number): Promise<void> {
+  const source = { ...found, series: await engine.listSeries({ source: found.path }) };
+  superseded.throwIfAborted();
+  if (index === undefined && source.series.length > 1) useSession.setState({ choosingFrom: source });
+  else await load(source, index ?? source.series[0].index);
+}
+
+/** Opens a folder, a scan's file or a workspace. With several volumes and no `index`, the user is asked. */
+export async function openPath(path: ChosenPath, index?: number): Promise<void> {
+  if (path.name.endsWith('.ostium')) await attempt(() => engine.openWorkspace({ file: path }));
+  else await whileOpening((superseded) => look({ path }, superseded, index));
+}
+
+export function openSeries(source: Source, index: number): Promise<void> {
+  return whileOpening(() => load(source, index));
+}
+
+export function openSample(kind: SampleKind): Promise<void> {
+  return whileOpening(async (superseded) => {
+    const { source, truth } = await engine.makeSample({ kind });
+    await look({ path: source, truth }, superseded);
+  });
+}
+
+async function openChoice(choice: () => Promise<ChosenPath | null>): Promise<void> {
+  const path = await attempt(choice);
+  if (path) await openPath(path);
+}
+
+export function openFolder(): Promise<void> {
+  return openChoice(() => desktop.chooseFolder({ title: 'Open a DICOM folder' }));
+}
+
+export function openFile(): Promise<void> {
+  return openChoice(() => desktop.chooseFileToOpen({ title: 'Open a scan', filters: SCAN_FILTERS }));
+}
+
+export function openDropped(file: File): Promise<void> {
+  return openChoice(() => bridge.chooseDropped(file));
+}
+
+export function openWorkspace(): Promise<void> {
+  return openChoice(() => desktop.chooseFileToOpen({ title: 'Open a workspace', filters: WORKSPACE_FILTERS }));
+}
+
+export async function saveWorkspace(): Promise<void> {
+  await attempt(async () => {
+    const title = 'Save the workspace';
+    const file = await desktop.chooseFileToSave({ title, filters: WORKSPACE_FILTERS, defaultName: 'workspace.ostium' });
+    if (file) await engine.saveWorkspace({ file });
+  });
+}
+
+export async function closeStudy(): Promise<void> {
+  await attempt(() => engine.closeStudy());
+  useSession.setState({ source: null });
+}

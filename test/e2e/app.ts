@@ -1,0 +1,58 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { _electron } from 'playwright-core';
+import { findElectron } from '../../scripts/find-electron';
+import { SANDBOX_FLAGS, SOFTWARE_GL_FLAGS } from '../../scripts/electron-flags';
+
+const ROOT = join(import.meta.dirname, '../..');
+
+export interface LaunchOptions {
+  /** The path to start with. */
+  open?: string;
+  /** Pass the same folder twice to test what is remembered. */
+  dataFolder?: string;
+  flags?: string[];
+}
+
+export const appArguments = (dataFolder: string, ...rest: string[]) => [
+  ROOT,
+  `--user-data-dir=${dataFolder}`,
+  ...SANDBOX_FLAGS,
+  ...SOFTWARE_GL_FLAGS,
+  ...rest,
+];
+
+/** Starts the real, built app in a window of 1366×768. It needs a display: `npm test` provides one. */
+export async function launchApp({ open, dataFolder, flags = [] }: LaunchOptions = {}) {
+  const folder = dataFolder ?? mkdtempSync(join(tmpdir(), 'ostium-data-'));
+  const electron = await _electron.launch({
+    executablePath: findElectron(),
+    args: appArguments(folder, ...flags, ...(open ? [open] : [])),
+    timeout: 120_000,
+  });
+  const page = await electron.firstWindow({ timeout: 120_000 });
+  page.setDefaultTimeout(90_000);
+  const pageErrors: string[] = [];
+  page.on('pageerror', (error) => pageErrors.push(error.stack ?? error.message));
+  await electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(1366, 768));
+  return {
+    electron,
+    page,
+    dataFolder: folder,
+    /** Uncaught errors of the page so far. */
+    pageErrors,
+    /** Native dialogs are beyond the mouse's reach, so from now on each one answers with `path`. */
+    answerDialogsWith: (path: string) =>
+      electron.evaluate(({ dialog }, chosen) => {
+        dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [chosen] });
+        dialog.showSaveDialog = async () => ({ canceled: false, filePath: chosen });
+      }, path),
+    async close() {
+      await electron.close();
+      if (!dataFolder) rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+export type App = Awaited<ReturnType<typeof launchApp>>;

@@ -1,0 +1,128 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import type { Access, ChosenPath } from '../../core/contract/chosen-path';
+import type { Emit, HostEnd } from '../../core/contract/engine';
+import type { StudyInfo } from '../../core/contract/study';
+import { InputError } from '../../core/errors';
+import { unattended } from '../../core/job';
+import type { JobContext } from '../../core/job';
+import { refuseToOverwrite } from '../files/output';
+import { openScan } from '../formats/open';
+import { Autosave } from '../workspaces/autosave';
+import { scanKeyOf } from '../workspaces/scan-key';
+import { releaseMemory } from './release-memory';
+import { RunningJobs } from './running-jobs';
+import { Study } from './study';
+
+type Host = { [Name in keyof HostEnd]: (...args: Parameters<HostEnd[Name]>) => Promise<ReturnType<HostEnd[Name]>> };
+
+/** What every handler of the engine is given: the open study, the running jobs and the way to the user's files. */
+export class Session {
+  readonly jobs: RunningJobs;
+  readonly autosave: Autosave;
+  private open?: { study: Study; info: StudyInfo; scanKey: string };
+  private exportsEnded: Promise<void> = Promise.resolve();
+  private opening?: AbortController;
+  private readonly filesRead = new Set<string>();
+
+  constructor(
+    /** Where the app keeps what it stores for the user. */
+    readonly dataFolder: string,
+    readonly host: Host,
+    readonly emit: Emit,
+  ) {
+    this.jobs = new RunningJobs(emit);
+    this.autosave = new Autosave(join(dataFolder, 'workspaces'), (notice) => emit('notice', notice));
+  }
+
+  get current(): { study: Study; info: StudyInfo; scanKey: string } {
+    if (!this.open) throw new InputError('Open a scan first.');
+    return this.open;
+  }
+
+  /** Take it before the first await: once it has closed, it refuses edits, so none lands on another scan. */
+  get study(): Study {
+    return this.current.study;
+  }
+
+  /** Runs a job on the open study, with progress and cancel in the window. Closing the study cancels it. */
+  runJob<Result>(label: string, job: (context: JobContext) => Promise<Result>): Promise<Result> {
+    return this.jobs.run(label, job, this.study.signal);
+  }
+
+  /** Runs a job that writes a file for the user. It outlives its study, and quitting waits for it. */
+  runExport<Result>(label: string, job: (context: JobContext) => Promise<Result>): Promise<Result> {
+    const running = this.jobs.run(label, job);
+    this.exportsEnded = Promise.allSettled([this.exportsEnded, running]).then(() => undefined);
+    return running;
+  }
+
+  /** Gives whether all work is on disk. */
+  async flush(): Promise<boolean> {
+    await this.exportsEnded;
+    return this.autosave.flush();
+  }
+
+  /** For work on the open study that is too brief or too frequent to show. */
+  get quietly(): JobContext {
+    return { ...unattended, signal: this.study.signal };
+  }
+
+  async pathToRead(chosen: ChosenPath): Promise<string> {
+    const path = await this.pathOf(chosen, 'read');
+    this.filesRead.add(path);
+    return path;
+  }
+
+  async pathToWrite(chosen: ChosenPath): Promise<string> {
+    const path = await this.pathOf(chosen, 'write');
+    await refuseToOverwrite(path, [...this.filesRead, ...(this.open?.study.scan.files ?? [])]);
+    return path;
+  }
+
+  /** The study that was open stays open if this one fails. */
+  async openStudy(source: ChosenPath, index: number): Promise<void> {
+    this.opening?.abort();
+    this.opening = new AbortController();
+    const read = async (context: JobContext): Promise<void> => {
+      const scan = await openScan(await this.pathToRead(source), index, context);
+      const scanKey = scanKeyOf(scan);
+      const saved = await this.autosave.load(scanKey, scan.volume.grid);
+      context.signal.throwIfAborted();
+      // Edits may have come in while this same scan was read again.
+      const start = this.open?.scanKey === scanKey ? this.open.study.saved : saved;
+      this.open?.study.close();
+      const study: Study = new Study(scan, start, (change) => {
+        this.autosave.save(scanKey, study.saved);
+        this.emit('workChanged', change);
+      });
+      const voxelType = scan.volume.voxels.constructor.name as StudyInfo['voxelType'];
+      this.open = { study, scanKey, info: { id: randomUUID(), source, series: scan.info, voxelType } };
+      this.announce();
+    };
+    const replacesAnother = this.open !== undefined;
+    await this.jobs.run('Opening the scan', read, this.opening.signal);
+    if (replacesAnother) releaseMemory();
+  }
+
+  closeStudy(): void {
+    this.opening?.abort();
+    this.open?.study.close();
+    this.open = undefined;
+    this.announce();
+    releaseMemory();
+  }
+
+  /** Tells the window the whole state, as when it has just connected. */
+  announce(): void {
+    if (this.open) this.emit('studyOpened', { study: this.open.info, start: this.open.study.wholeChange });
+    else this.emit('studyClosed', null);
+    this.jobs.publish();
+  }
+
+  private async pathOf(chosen: ChosenPath, access: Access): Promise<string> {
+    const path = await this.host.pathOf(chosen, access);
+    if (path === undefined) throw new InputError(`That file was not chosen to ${access}. Choose it again.`);
+    return path;
+  }
+}

@@ -1,0 +1,167 @@
+import { randomUUID } from 'node:crypto';
+import type { WorkChange } from '../../core/contract/study';
+import { InputError } from '../../core/errors';
+import { maskFromRuns } from '../../core/image/mask';
+import type { Mask } from '../../core/image/mask';
+import { differingRuns, toggleRuns } from '../../core/image/runs';
+import type { Runs } from '../../core/image/runs';
+import { SEGMENTATION_COLORS } from '../../core/work/segmentation';
+import type { Segmentation } from '../../core/work/segmentation';
+import type { Work } from '../../core/work/work';
+import type { Scan } from '../formats/scan';
+import type { SavedWork } from '../workspaces/workspace-file';
+import { History } from './history';
+
+const NO_RUNS: Runs = new Uint32Array();
+
+/** One step for the history. A segmentation that `work` drops loses its voxels with it. */
+export interface Edit {
+  /** Follows "Undo", as in "Paint" or "Track tree". */
+  label: string;
+  /** Edits in a row with the same key are one step, like the dabs of a stroke. */
+  mergeKey?: string;
+  work?: Partial<Work>;
+  /** Voxels to flip, by segmentation id. */
+  toggles?: Record<string, Runs>;
+  /** Whole new contents, by segmentation id. */
+  contents?: Record<string, Runs>;
+}
+
+/** An open volume and the work on it. It alone changes masks; the window only mirrors them. */
+export class Study {
+  work: Work;
+  private readonly runs: Map<string, Runs>;
+  private readonly denseMasks = new Map<string, Mask>();
+  private readonly history = new History();
+  private readonly closing = new AbortController();
+  private lastTurn: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly scan: Scan,
+    saved: SavedWork,
+    private readonly onChange: (change: WorkChange) => void,
+  ) {
+    this.work = saved.work;
+    this.runs = new Map(Object.entries(saved.masks));
+  }
+
+  /** Aborts when the study closes. */
+  get signal(): AbortSignal {
+    return this.closing.signal;
+  }
+
+  get saved(): SavedWork {
+    return { work: this.work, masks: Object.fromEntries(this.runs) };
+  }
+
+  /** The change that takes an empty mirror to the present. */
+  get wholeChange(): WorkChange {
+    return this.changeOf(this.work, this.saved.masks);
+  }
+
+  segmentation(id: string): Segmentation {
+    const found = this.work.segmentations.find((candidate) => candidate.id === id);
+    if (!found) throw new InputError('That segmentation no longer exists.');
+    return found;
+  }
+
+  /** Never changed in place, so it is safe to hold across an await. */
+  runsOf(id: string): Runs {
+    return this.runs.get(this.segmentation(id).id) ?? NO_RUNS;
+  }
+
+  /** The live voxels, to read only. They follow every edit, so use them inside `inTurn`. */
+  maskOf(id: string): Mask {
+    const mask = this.denseMasks.get(id) ?? maskFromRuns(this.scan.volume.grid, this.runsOf(id));
+    this.denseMasks.set(id, mask);
+    return mask;
+  }
+
+  /** A segmentation with a name and a colour that are not yet in use, for an edit to add along with `others`. */
+  draft(name: string, origin: Segmentation['origin'], others: readonly Segmentation[] = []): Segmentation {
+    const taken = [...this.work.segmentations, ...others];
+    let unique = name;
+    for (let n = 2; taken.some((other) => other.name === unique); n++) unique = `${name} ${n}`;
+    const unused = SEGMENTATION_COLORS.find((color) => taken.every((other) => other.color !== color));
+    const color = unused ?? SEGMENTATION_COLORS[taken.length % SEGMENTATION_COLORS.length];
+    return { id: randomUUID(), name: unique, color, locked: false, origin };
+  }
+
+  /** Adds a segmentation as one step, and gives its id. */
+  add(label: string, name: string, origin: Segmentation['origin'], runs: Runs = NO_RUNS): string {
+    const added = this.draft(name, origin);
+    this.commit({
+      label,
+      work: { segmentations: [...this.work.segmentations, added] },
+      contents: { [added.id]: runs },
+    });
+    return added.id;
+  }
+
+  /** Runs edits that read the work before they change it one after another, in the order asked. */
+  inTurn<Result>(edit: () => Result | Promise<Result>): Promise<Result> {
+    const turn = this.lastTurn.then(edit);
+    this.lastTurn = turn.catch(() => undefined);
+    return turn;
+  }
+
+  commit(edit: Edit): void {
+    this.signal.throwIfAborted();
+    const after = edit.work ?? {};
+    const toggles = this.togglesOf(edit);
+    const fields = Object.keys(after) as (keyof Work)[];
+    if (fields.length === 0 && Object.keys(toggles).length === 0) return;
+    const before = Object.fromEntries(fields.map((field) => [field, this.work[field]]));
+    this.history.record({ label: edit.label, mergeKey: edit.mergeKey, before, after, toggles });
+    this.apply(after, toggles);
+  }
+
+  undo(): void {
+    this.signal.throwIfAborted();
+    const step = this.history.stepBack();
+    if (step) this.apply(step.before, step.toggles);
+  }
+
+  redo(): void {
+    this.signal.throwIfAborted();
+    const step = this.history.stepForward();
+    if (step) this.apply(step.after, step.toggles);
+  }
+
+  close(): void {
+    this.closing.abort();
+  }
+
+  private togglesOf({ work, toggles = {}, contents = {} }: Edit): Record<string, Runs> {
+    const kept = new Set((work?.segmentations ?? this.work.segmentations).map(({ id }) => id));
+    if ([...Object.keys(toggles), ...Object.keys(contents)].some((id) => !kept.has(id))) {
+      throw new InputError('That segmentation no longer exists.');
+    }
+    const all = { ...toggles };
+    for (const [id, runs] of Object.entries(contents)) all[id] = differingRuns(this.runs.get(id) ?? NO_RUNS, runs);
+    for (const [id, runs] of this.runs) if (!kept.has(id)) all[id] = runs;
+    const changing = Object.fromEntries(Object.entries(all).filter(([, runs]) => runs.length > 0));
+    const locked = this.work.segmentations.find(({ id, locked }) => locked && (id in changing || !kept.has(id)));
+    if (locked) throw new InputError(`"${locked.name}" is locked. Unlock it to change it.`);
+    return changing;
+  }
+
+  private apply(work: Partial<Work>, toggles: Record<string, Runs>): void {
+    this.work = { ...this.work, ...work };
+    for (const [id, flipped] of Object.entries(toggles)) {
+      const runs = differingRuns(this.runs.get(id) ?? NO_RUNS, flipped);
+      const dense = this.denseMasks.get(id);
+      if (dense) toggleRuns(dense.voxels, flipped);
+      if (runs.length > 0) this.runs.set(id, runs);
+      else this.runs.delete(id);
+    }
+    for (const id of this.denseMasks.keys()) {
+      if (!this.work.segmentations.some((kept) => kept.id === id)) this.denseMasks.delete(id);
+    }
+    this.onChange(this.changeOf(work, toggles));
+  }
+
+  private changeOf(work: Partial<Work>, toggles: Record<string, Runs>): WorkChange {
+    return { work, toggles, undoLabel: this.history.undoLabel, redoLabel: this.history.redoLabel };
+  }
+}
