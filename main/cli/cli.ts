@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { messageOf } from '../../core/errors';
 import { description, version } from '../../package.json';
 import { addInfoCommand } from './commands/info';
+import { addPhantomCommand } from './commands/phantom';
 import { printable } from './run-command';
 
 const program = new Command('ostium')
@@ -14,6 +15,7 @@ const program = new Command('ostium')
 
 // Commands load their jobs only when they run, which keeps start-up short.
 addInfoCommand(program);
+addPhantomCommand(program);
 
 try {
   // Told how to read the arguments, since under Electron commander would guess otherwise.

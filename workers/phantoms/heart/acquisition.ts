@@ -2,6 +2,7 @@ import { PATIENT_AXES } from '../../../core/geometry/grid';
 import type { Grid } from '../../../core/geometry/grid';
 import { distance, moved, patientPoint, perAxis, scaled } from '../../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../../core/geometry/vec3';
+import { checkVolumeSize } from '../../../core/limits';
 import type { Random } from '../../../core/random';
 import type { PhantomOptions } from '../phantom';
 
@@ -42,6 +43,7 @@ function gridFor({ size, spacing }: PhantomOptions, usualSpacing: Vec3): Grid {
     perAxis((axis) => steps[axis] * (counts[axis] - 1)),
     -0.5,
   );
+  checkVolumeSize(counts, 'The phantom');
   return { size: counts, spacing: steps, origin, axes: PATIENT_AXES };
 }
 

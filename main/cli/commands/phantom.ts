@@ -1,0 +1,41 @@
+import { InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
+import type { Vec3 } from '../../../core/geometry/vec3';
+import type { PhantomRequest } from '../../../workers/jobs/phantom';
+import { parsePoint, parseWholeNumber } from '../arguments';
+import { runCommand } from '../run-command';
+
+function parseSize(text: string): Vec3 {
+  const size = parsePoint(text.replaceAll(/[x×]/g, ','));
+  if (size.every((count) => Number.isInteger(count) && count >= 8 && count <= 1024)) return size;
+  throw new InvalidArgumentError('Give three whole numbers from 8 to 1024.');
+}
+
+function parseSpacing(text: string): Vec3 {
+  const spacing = parsePoint(text.replaceAll(/[x×]/g, ','));
+  if (spacing.every((mm) => mm >= 0.2 && mm <= 5)) return spacing;
+  throw new InvalidArgumentError('Give three lengths from 0.2 to 5 mm.');
+}
+
+export function addPhantomCommand(program: Command): void {
+  program
+    .command('phantom')
+    .description('write a synthetic study as DICOM, with its truth')
+    .argument('<kind>', 'heart, cohort-heart')
+    .requiredOption('-o, --output <folder>', 'where to write it')
+    .option('--seed <number>', 'the same seed gives the same study (default: 1)', parseWholeNumber)
+    .option('--size <i,j,k>', 'the number of voxels', parseSize)
+    .option('--spacing <i,j,k>', 'the size of a voxel in millimetres', parseSpacing)
+    .option('--healthy', 'hearts: no stenosis, calcium or stent')
+    .action((kind: string, options: Omit<PhantomRequest, 'kind'>, command: Command) =>
+      runCommand(
+        command,
+        async (context) => (await import('../../../workers/jobs/phantom')).phantomJob({ kind, ...options }, context),
+        ({ size, dicom, truth, clicks }) =>
+          [
+            `Wrote ${size.join('×')} voxels to ${dicom}, and the truth to ${truth}.`,
+            ...clicks.map((click) => `A place to click: ${click.map((mm) => mm.toFixed(1)).join(',')}`),
+          ].join('\n'),
+      ),
+    );
+}
