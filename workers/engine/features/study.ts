@@ -6,6 +6,7 @@ import { VOXEL_CHUNK_BYTES } from '../../../core/contract/study';
 import type { studyContract } from '../../../core/contract/study';
 import { version } from '../../../package.json';
 import { listSeries } from '../../formats/open';
+import { phantomJob } from '../../jobs/phantom';
 import { surfaceOf } from '../../surfaces/surface';
 import { mergedWork } from '../../workspaces/merge';
 import { readWorkspace, writeWorkspace } from '../../workspaces/workspace-file';
@@ -26,7 +27,7 @@ export const studyHandlers: Handlers<typeof studyContract, Session> = {
         // Made beside its place, so that a cancelled sample is never taken for a whole one.
         const partial = `${folder}.partial`;
         await rm(partial, { recursive: true, force: true });
-        await Promise.resolve(context);
+        await phantomJob({ kind, output: partial }, context);
         await rename(partial, folder);
       }
       return { source: await host.offer(join(folder, 'dicom')), truth: await host.offer(join(folder, 'truth.nii.gz')) };
