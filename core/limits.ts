@@ -20,6 +20,13 @@ export const LIMITS = {
   /** What one ZIP entry or one deflated DICOM file may expand to. */
   expandedFileBytes: 2 ** 30,
   expandedArchiveBytes: 32 * 2 ** 30,
+  /** Segments, ROIs or label values in one file. */
+  segments: 1000,
+  /** Runs of one label along the rows of a mask. */
+  maskRuns: 20_000_000,
+  /** In one RTSTRUCT. */
+  contourPoints: 5_000_000,
+  treeFileBytes: 64 * 2 ** 20,
 } as const;
 
 export function formatCount(count: number): string {

@@ -32,16 +32,18 @@ export const TREE_FORMATS = {
 } as const satisfies Record<string, Format>;
 export type TreeFormat = keyof typeof TREE_FORMATS;
 
-/** The format that the path's longest known extension names. `chosen` picks among formats that share it. */
+/** The format that the path's longest known extension names, unless the user has `chosen` one that fits the name. */
 export function formatOf<Name extends string>(path: string, formats: Record<Name, Format>, chosen?: Name): Name {
-  const known = (Object.keys(formats) as Name[])
-    .filter((name) => name === (chosen ?? name))
-    .flatMap((name) => formats[name].extensions.map((extension) => ({ name, extension })));
-  const match = known
+  const known = (Object.keys(formats) as Name[]).flatMap((name) =>
+    formats[name].extensions.map((extension) => ({ name, extension })),
+  );
+  const matches = known
     .filter(({ extension }) => path.toLowerCase().endsWith(extension))
-    .sort((a, b) => b.extension.length - a.extension.length)
-    .at(0);
-  if (match) return match.name;
-  const extensions = [...new Set(known.map(({ extension }) => extension))].join(', ');
-  throw new InputError(`Cannot write ${path}: its name must end in ${chosen ? '' : 'one of '}${extensions}.`);
+    .sort((a, b) => b.extension.length - a.extension.length);
+  if (chosen && (matches.length === 0 || matches.some(({ name }) => name === chosen))) return chosen;
+  if (!chosen && matches.length > 0) return matches[0].name;
+  const extensions = chosen ? formats[chosen].extensions : [...new Set(known.map(({ extension }) => extension))];
+  throw new InputError(
+    `Cannot write ${path}: its name must end in ${extensions.length > 1 ? 'one of ' : ''}${extensions.join(', ')}.`,
+  );
 }

@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { messageOf } from '../../core/errors';
 import { description, version } from '../../package.json';
+import { addConvertCommand } from './commands/convert';
 import { addInfoCommand } from './commands/info';
 import { addPhantomCommand } from './commands/phantom';
 import { printable } from './run-command';
@@ -16,6 +17,7 @@ const program = new Command('ostium')
 // Commands load their jobs only when they run, which keeps start-up short.
 addInfoCommand(program);
 addPhantomCommand(program);
+addConvertCommand(program);
 
 try {
   // Told how to read the arguments, since under Electron commander would guess otherwise.

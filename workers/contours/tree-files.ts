@@ -1,7 +1,10 @@
+import { stat } from 'node:fs/promises';
+import { InputError } from '../../core/errors';
 import { formatOf, TREE_FORMATS } from '../../core/export/formats';
 import type { TreeFormat } from '../../core/export/formats';
 import { arcLengths, nearestOnLine } from '../../core/geometry/polyline';
 import type { Tube } from '../../core/geometry/polyline';
+import { LIMITS } from '../../core/limits';
 import { lineageOf, vesselTreeSchema } from '../../core/vessels/tree';
 import type { Branch, VesselTree } from '../../core/vessels/tree';
 import { toCsv } from '../files/csv';
@@ -75,7 +78,11 @@ const ENCODERS: Record<TreeFormat, (tree: VesselTree) => Contents> = {
   markups,
 };
 
-export function readTree(path: string): Promise<VesselTree> {
+export async function readTree(path: string): Promise<VesselTree> {
+  const stats = await stat(path).catch(() => undefined);
+  if (stats && stats.size > LIMITS.treeFileBytes) {
+    throw new InputError(`${path} is too large for a vessel tree. The limit is ${LIMITS.treeFileBytes / 2 ** 20} MiB.`);
+  }
   return readJson(path, vesselTreeSchema, 'a vessel tree');
 }
 

@@ -8,7 +8,7 @@ type Value = string | number | readonly string[] | readonly number[] | readonly 
 /** An attribute that is undefined is left out; one that is '' or [] is written empty. */
 export type DataSet = { readonly [K in Keyword]?: Value };
 
-type Instance = DataSet & { SOPClassUID: string; SOPInstanceUID: string };
+export type Instance = DataSet & { SOPClassUID: string; SOPInstanceUID: string };
 
 const TRANSFER_SYNTAXES = { implicit: '1.2.840.10008.1.2', explicit: '1.2.840.10008.1.2.1' };
 type Syntax = keyof typeof TRANSFER_SYNTAXES;

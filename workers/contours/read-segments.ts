@@ -1,0 +1,37 @@
+import type { Grid } from '../../core/geometry/grid';
+import { maskFromRuns } from '../../core/image/mask';
+import type { Segment } from '../../core/image/mask';
+import type { JobContext } from '../../core/job';
+import type { Scan } from '../formats/scan';
+import { runTask } from '../pool/pool';
+import { targetOfGrid } from './reading/target';
+import type { Target } from './reading/target';
+import type { SegmentSet } from './sparse-segment';
+
+export interface ReadOptions {
+  /** The segments land on this scan's grid, or else on `grid`. With neither, they keep the file's own. */
+  scan?: Scan;
+  grid?: Grid;
+  /** Without it, a file in another frame of reference than the scan is refused with an `OtherFrameError`. */
+  acceptOtherFrame?: boolean;
+}
+
+function targetOf({ scan, grid, acceptOtherFrame = false }: ReadOptions): Target | undefined {
+  if (!scan) return grid && targetOfGrid(grid);
+  const { seriesUid, frameOfReferenceUid } = scan.info;
+  const target = { ...targetOfGrid(scan.volume.grid), seriesUid, frameOfReferenceUid, acceptOtherFrame };
+  return scan.dicom ? { ...target, slicePositions: scan.dicom.slices.map(({ position }) => position) } : target;
+}
+
+/** Every segment of a SEG, RTSTRUCT, `.seg.nrrd`, label map or mask, empty ones too, placed by patient position. */
+export function readSegmentSet(path: string, options: ReadOptions, context: JobContext): Promise<SegmentSet> {
+  const { signal, progress, warn } = context;
+  progress(0, 'Reading contours');
+  return runTask('contours', 'readSegmentFile', { path, target: targetOf(options) }, { signal, onEvent: warn });
+}
+
+/** As `readSegmentSet`, with a mask for each segment. */
+export async function readSegments(path: string, options: ReadOptions, context: JobContext): Promise<Segment[]> {
+  const { grid, segments } = await readSegmentSet(path, options, context);
+  return segments.map(({ number, name, color, runs }) => ({ number, name, color, mask: maskFromRuns(grid, runs) }));
+}

@@ -1,0 +1,84 @@
+import { InputError } from '../../../core/errors';
+import { OtherFrameError } from '../../../core/export/other-frame';
+import { indexRows, isSameGrid, toPatient } from '../../../core/geometry/grid';
+import type { Grid } from '../../../core/geometry/grid';
+import { dot, indexPoint, subtract } from '../../../core/geometry/vec3';
+import type { PatientPoint, Vec3 } from '../../../core/geometry/vec3';
+import { forEachStretch } from '../../../core/image/rows';
+import type { Runs } from '../../../core/image/runs';
+import { formatCount, LIMITS } from '../../../core/limits';
+import type { SegmentSet, SparseSegment } from '../sparse-segment';
+
+/** Where a file's segments are to land. */
+export interface Target {
+  grid: Grid;
+  /** '' if it has none, as for the next. */
+  seriesUid: string;
+  frameOfReferenceUid: string;
+  /** A point in each slice as it was acquired, which after resampling is not a slice of `grid`. */
+  slicePositions: PatientPoint[];
+  acceptOtherFrame: boolean;
+}
+
+export interface Reading {
+  path: string;
+  target?: Target;
+  warn: (message: string) => void;
+}
+
+/** A little beyond the outermost voxels' faces, on which an outline may lie. */
+const OUTSIDE_VOXELS = 0.6;
+const NAMES_LISTED = 5;
+
+export function targetOfGrid(grid: Grid): Target {
+  const slicePositions = Array.from({ length: grid.size[2] }, (_, k) => toPatient(grid, indexPoint(0, 0, k)));
+  return { grid, seriesUid: '', frameOfReferenceUid: '', slicePositions, acceptOtherFrame: false };
+}
+
+export function checkFrameOfReference({ path, target, warn }: Reading, uids: string[]): void {
+  if (!target?.frameOfReferenceUid || uids.every((uid) => uid === '' || uid === target.frameOfReferenceUid)) return;
+  const fault = `${path} is in another frame of reference than the scan, so its positions may not match`;
+  if (!target.acceptOtherFrame) throw new OtherFrameError(`${fault}. To use them anyway, give --accept-other-frame.`);
+  warn(`${fault}.`);
+}
+
+export function checkSegmentCount(path: string, count: number): void {
+  if (count === 0) throw new InputError(`${path} defines no segments.`);
+  if (count > LIMITS.segments) throw new InputError(`${path} has over ${formatCount(LIMITS.segments)} segments.`);
+}
+
+export function listNames(segments: { name: string }[]): string {
+  const names = segments.slice(0, NAMES_LISTED).map(({ name }) => `"${name}"`);
+  return names.join(', ') + (segments.length > NAMES_LISTED ? ` and ${segments.length - NAMES_LISTED} more` : '');
+}
+
+export function outsideTest(grid: Grid): (point: Vec3) => boolean {
+  const rows = indexRows(grid);
+  return (point) => {
+    const offset = subtract(point, grid.origin);
+    return grid.size.some(
+      (length, axis) => Math.abs(dot(rows[axis], offset) - (length - 1) / 2) > (length - 1) / 2 + OUTSIDE_VOXELS,
+    );
+  };
+}
+
+/** Whether any of `runs`, on the grid `from`, lies outside `to`. */
+export function reachesOutside(from: Grid, runs: Runs, to: Grid): boolean {
+  if (isSameGrid(from, to)) return false;
+  const isOutside = outsideTest(to);
+  let reaches = false;
+  forEachStretch(from, runs, (first, end, j, k) => {
+    reaches ||= [first, end - 1].some((i) => isOutside(toPatient(from, indexPoint(i, j, k))));
+  });
+  return reaches;
+}
+
+/** Tells the user of the segments that were `cut` at the scan's edge, and refuses a file that missed it wholly. */
+export function landed({ path, warn }: Reading, set: SegmentSet, cut: SparseSegment[]): SegmentSet {
+  if (cut.length === 0) return set;
+  if (set.segments.every(({ runs }) => runs.length === 0)) {
+    throw new InputError(`${path} lies wholly outside the scan, so it belongs to another one.`);
+  }
+  warn(`The parts of ${listNames(cut)} that lie outside the scan were left out.`);
+  return set;
+}

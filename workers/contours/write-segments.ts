@@ -1,0 +1,49 @@
+import { formatOf, SEGMENT_FORMATS } from '../../core/export/formats';
+import type { SegmentFormat } from '../../core/export/formats';
+import type { Segment } from '../../core/image/mask';
+import type { JobContext } from '../../core/job';
+import { writeOutput } from '../files/output';
+import type { Scan } from '../formats/scan';
+import { writeNrrd } from '../formats/voxel-files/write-nrrd';
+import { writeVolume } from '../formats/write-volume';
+import { runTask } from '../pool/pool';
+import type { SegmentSet } from './sparse-segment';
+
+export interface WriteOptions {
+  /** The scan that the segments lie on. DICOM files refer to it and take its patient and study. */
+  scan?: Scan;
+  /** Picks among formats that share an extension. */
+  format?: SegmentFormat;
+}
+
+/** Writes a mask or a surface file, in the format that the extension names. */
+export async function writeSegmentSet(
+  path: string,
+  set: SegmentSet,
+  options: WriteOptions,
+  context: JobContext,
+): Promise<void> {
+  const format = formatOf(path, SEGMENT_FORMATS, options.format);
+  const { signal } = context;
+  context.progress(0, `Writing ${SEGMENT_FORMATS[format].label}`);
+  if (format === 'slicer')
+    return writeNrrd(path, await runTask('contours', 'toSlicerLayers', set, { signal }), context);
+  if (format === 'nifti' || format === 'nrrd' || format === 'metaimage') {
+    return writeVolume(path, await runTask('contours', 'toLabelMap', set, { signal }), context);
+  }
+  const dicom = options.scan?.dicom;
+  if (!dicom && (format === 'seg' || format === 'rtstruct')) {
+    context.warn('With no DICOM source series, the file names no patient and refers to no images.');
+  }
+  await writeOutput(path, await runTask('contours', 'encodeSegmentFile', { set, format, dicom }, { signal }));
+}
+
+/** As `writeSegmentSet`, from masks on one grid. */
+export async function writeSegments(
+  path: string,
+  segments: Segment[],
+  options: WriteOptions,
+  context: JobContext,
+): Promise<void> {
+  await writeSegmentSet(path, await runTask('contours', 'toSegmentSet', segments, context), options, context);
+}

@@ -1,0 +1,89 @@
+import { existsSync } from 'node:fs';
+import { InputError } from '../../core/errors';
+import { formatOf, SEGMENT_FORMATS, TREE_FORMATS } from '../../core/export/formats';
+import type { Vec3 } from '../../core/geometry/vec3';
+import { millilitres } from '../../core/image/mask';
+import { countInRuns } from '../../core/image/runs';
+import { partOf } from '../../core/job';
+import type { JobContext } from '../../core/job';
+import { isContourFile } from '../contours/contour-kind';
+import { refuseToOverwrite } from '../files/output';
+import { openScan } from '../formats/open';
+import { VOXEL_FILE_NAME } from '../formats/voxel-files/read-header';
+import { volumeWriterFor } from '../formats/write-volume';
+
+export interface ConvertOptions {
+  output: string;
+  image?: string;
+  segment?: number;
+  format?: 'seg' | 'rtstruct';
+  acceptOtherFrame?: boolean;
+  /** Of `image` if there is one, else of the input. */
+  series?: number;
+}
+
+export type Converted = { output: string } & (
+  | { kind: 'image'; size: Vec3 }
+  | { kind: 'tree'; branches: number }
+  | { kind: 'segments'; segments: { number: number; name: string; voxels: number; volumeMl: number }[] }
+);
+
+async function convertImage(
+  input: string,
+  { output, series }: ConvertOptions,
+  context: JobContext,
+): Promise<Converted> {
+  const write = volumeWriterFor(output);
+  const { volume, files } = await openScan(input, series, partOf(context, 0, 0.6));
+  await refuseToOverwrite(output, files);
+  await write(output, volume, partOf(context, 0.6, 1));
+  return { output, kind: 'image', size: volume.grid.size };
+}
+
+async function convertTree(input: string, { output }: ConvertOptions): Promise<Converted> {
+  formatOf(output, TREE_FORMATS);
+  const { readTree, writeTree } = await import('../contours/tree-files');
+  const tree = await readTree(input);
+  await writeTree(output, tree);
+  return { output, kind: 'tree', branches: tree.branches.length };
+}
+
+async function convertSegments(input: string, options: ConvertOptions, context: JobContext): Promise<Converted> {
+  const { output, image, segment, format, acceptOtherFrame, series } = options;
+  const [{ readSegmentSet }, { writeSegmentSet }] = await Promise.all([
+    import('../contours/read-segments'),
+    import('../contours/write-segments'),
+  ]);
+  const scan = image === undefined ? undefined : await openScan(image, series, partOf(context, 0, 0.4));
+  await refuseToOverwrite(output, scan?.files ?? []);
+  const { grid, segments: all } = await readSegmentSet(input, { scan, acceptOtherFrame }, partOf(context, 0.4, 0.7));
+  const segments = all.filter(({ number }) => number === (segment ?? number));
+  if (segments.length === 0) {
+    throw new InputError(
+      `${input} has no segment ${segment}. It has ${all.map(({ number, name }) => `${number}: ${name}`).join('; ')}.`,
+    );
+  }
+  await writeSegmentSet(output, { grid, segments }, { scan, format }, partOf(context, 0.7, 1));
+  const described = segments.map(({ number, name, runs }) => {
+    const voxels = countInRuns(runs);
+    return { number, name, voxels, volumeMl: millilitres(grid, voxels) };
+  });
+  return { output, kind: 'segments', segments: described };
+}
+
+/** A file of voxels is copied value for value, unless an option or the output's format says that it is a mask. */
+export async function convert(input: string, options: ConvertOptions, context: JobContext): Promise<Converted> {
+  const { output, image, segment, format } = options;
+  await refuseToOverwrite(output, [input]);
+  if (/\.json$/i.test(input)) return convertTree(input, options);
+  const holdsImages = ['nifti', 'nrrd', 'metaimage'].includes(formatOf(output, SEGMENT_FORMATS, format));
+  const isMeantAsMask = !holdsImages || image !== undefined || segment !== undefined;
+  if (isContourFile(input) || (isMeantAsMask && (VOXEL_FILE_NAME.test(input) || !existsSync(input))))
+    return convertSegments(input, options, context);
+  if (isMeantAsMask) {
+    throw new InputError(
+      `${input} is not a segmentation. A scan converts to NIfTI, NRRD or MetaImage, without --image or --segment.`,
+    );
+  }
+  return convertImage(input, options, context);
+}
