@@ -5,6 +5,7 @@ import { description, version } from '../../package.json';
 import { addConvertCommand } from './commands/convert';
 import { addInfoCommand } from './commands/info';
 import { addPhantomCommand } from './commands/phantom';
+import { addTrackCommand } from './commands/track';
 import { printable } from './run-command';
 
 const program = new Command('ostium')
@@ -18,6 +19,7 @@ const program = new Command('ostium')
 addInfoCommand(program);
 addPhantomCommand(program);
 addConvertCommand(program);
+addTrackCommand(program);
 
 try {
   // Told how to read the arguments, since under Electron commander would guess otherwise.

@@ -1,1 +1,2 @@
-export {};
+export { growTrees } from './tracker';
+export { drawLumen } from './tubes';

@@ -1,0 +1,36 @@
+import type { Command } from 'commander';
+import type { PatientPoint } from '../../../core/geometry/vec3';
+import type { Tracked, TrackFilesOptions } from '../../../workers/jobs/track';
+import { parsePoint, seriesOption } from '../arguments';
+import { runCommand } from '../run-command';
+
+function describe({ branches, lengthMm, volumeMl, seconds }: Tracked): string {
+  const lines = branches.map(
+    ({ id, name, lengthMm, ending }) =>
+      `  ${(name ?? `#${id}`).padEnd(6)}${lengthMm.toFixed(0).padStart(4)} mm  ${ending ?? ''}`,
+  );
+  const summary = `Tracked ${lengthMm.toFixed(0)} mm of artery, with ${volumeMl.toFixed(2)} ml of lumen, in ${seconds.toFixed(1)} s:`;
+  return [summary, ...lines].join('\n');
+}
+
+export function addTrackCommand(program: Command): void {
+  program
+    .command('track')
+    .description('track the coronary tree of each click or, with none, of both ostia')
+    .argument('<input>', 'a coronary CT angiogram: a DICOM folder, or a NIfTI, NRRD or MetaImage file')
+    .option(
+      '--seed <x,y,z>',
+      'a click in an artery, in patient millimetres (LPS); may be given several times',
+      (text: string, earlier?: PatientPoint[]) => [...(earlier ?? []), parsePoint(text)],
+    )
+    .option('-o, --output <mask>', 'the lumen; its extension picks the format')
+    .option('--tree <file>', 'the centrelines: .json, .csv, .vtp or .mrk.json')
+    .addOption(seriesOption())
+    .action((input: string, options: TrackFilesOptions, command: Command) =>
+      runCommand(
+        command,
+        async (context) => (await import('../../../workers/jobs/track')).trackFiles(input, options, context),
+        describe,
+      ),
+    );
+}

@@ -1,0 +1,82 @@
+import { dot, normalized, subtract } from '../../core/geometry/vec3';
+import type { Branch } from '../../core/vessels/tree';
+import { evidenceOf } from './follow';
+import { upstreamOf } from './network';
+import type { Node } from './network';
+import { near, smoothedLine } from './refine';
+import { blurAcross } from './scene';
+import type { Scene } from './scene';
+import { clamp, mean, median } from '../../core/statistics';
+
+/** A shorter twig is where the filter overshot before another run took the vessel up. */
+const SHORTEST_TWIG_STEPS = 6;
+const HEADING_STEPS = 8;
+const THINNEST_MM = 0.35;
+
+const rounded = (value: number): number => Math.round(value * 1000) / 1000;
+
+/** The radius without the blur, which widens a thin lumen at half height and narrows a wide one. */
+function lumenRadius(scene: Scene, { radiusMm, tangent }: Node): number {
+  const blurMm = blurAcross(scene, tangent);
+  const excess = Math.max(0, radiusMm ** 2 - (1.18 * blurMm) ** 2);
+  return Math.max(THINNEST_MM, Math.sqrt(excess + 2.4 * blurMm ** 2 * (1 - Math.exp(-excess / blurMm ** 2))));
+}
+
+/** Cuts the nodes that `root` feeds into branches. At each fork, a branch goes on along its longest, straightest arm. */
+export function branchesFrom(scene: Scene, root: Node, firstId: number): Branch[] {
+  const nodes = [root];
+  for (const node of nodes) nodes.push(...node.children);
+  const reach = new Map<Node, { steps: number; volume: number; next?: Node }>();
+  const runFrom = (first: Node, count = Infinity): Node[] => {
+    const run: Node[] = [];
+    for (let at: Node | undefined = first; at && run.length < count; at = reach.get(at)?.next) run.push(at);
+    return run;
+  };
+  for (const node of nodes.reverse()) {
+    const merit = (child: Node): number => {
+      const [from, to] = [upstreamOf(node, HEADING_STEPS), runFrom(child, HEADING_STEPS)].map(
+        (run) => run[run.length - 1].centre,
+      );
+      const straightness = dot(normalized(subtract(node.centre, from)), normalized(subtract(to, node.centre)));
+      return (reach.get(child)?.volume ?? 0) * (2 + straightness);
+    };
+    const next = [...node.children].sort((a, b) => merit(b) - merit(a)).at(0);
+    const beyond = next && reach.get(next);
+    reach.set(node, { steps: 1 + (beyond?.steps ?? 0), volume: node.radiusMm ** 2 + (beyond?.volume ?? 0), next });
+  }
+  const branches: Branch[] = [];
+  const starts: { first: Node; parent?: Branch; at?: number }[] = [{ first: root }];
+  for (const { first, parent, at = 0 } of starts) {
+    const run = runFrom(first);
+    const led = <Value>(values: Value[], origin?: Value): Value[] =>
+      parent ? [origin ?? values[0], ...values] : values;
+    const radii = run.map((node) => lumenRadius(scene, node));
+    const evidence = run.map(
+      (node) => (node.hasCalcium ? 0.6 : 1) * clamp(0.4 + 0.6 * evidenceOf(scene, node)[0], 0, 1),
+    );
+    const steady = radii.map((_, n) => median(near(radii, n, 1)));
+    const branch: Branch = {
+      id: firstId + branches.length,
+      parent: parent?.id ?? null,
+      name: null,
+      points: smoothedLine(
+        led(
+          run.map(({ centre }) => centre),
+          parent?.points[at],
+        ),
+        1,
+      ),
+      radii: led(steady.map((_, n) => rounded(mean(near(steady, n, 1))))),
+      confidence: led(evidence.map((_, n) => rounded(mean(near(evidence, n, 2))))),
+      ending: run[run.length - 1].ending ?? 'faded',
+    };
+    branches.push(branch);
+    run.forEach((node, n) => {
+      for (const child of node.children) {
+        const isTwig = (reach.get(child)?.steps ?? 0) < SHORTEST_TWIG_STEPS + node.radiusMm;
+        if (child !== run[n + 1] && !isTwig) starts.push({ first: child, parent: branch, at: parent ? n + 1 : n });
+      }
+    });
+  }
+  return branches;
+}

@@ -1,0 +1,60 @@
+import { InputError } from '../../core/errors';
+import { distance, moved } from '../../core/geometry/vec3';
+import type { PatientPoint } from '../../core/geometry/vec3';
+import { fan } from './directions';
+import { follow } from './follow';
+import type { Field, Trace } from './follow';
+import { reversed } from './grow';
+import { bestTube, settled, strongest } from './leads';
+import { poolLevel } from './pools';
+import { faintestContrast } from './scene';
+import type { Section } from './section';
+
+/** A click may miss the lumen by this much. */
+const MISS_MM = 2.6;
+const SHELLS_MM = [0.9, 1.8, 2.7, 3.6];
+const DIRECTIONS = fan(24, [0, 0, 1], Math.PI / 2);
+const RADII_MM = [0.8, 1.4, 2.1, 3.2];
+const TRIED = 6;
+const TRIAL_MM = 14;
+/** Less than this, both ways together, is a speck or a ripple of noise. */
+const LEAST_EVIDENCE_MM = 5;
+
+export function describePoint(point: PatientPoint): string {
+  return point.map((mm) => +mm.toFixed(1)).join(', ');
+}
+
+/** The vessel that a click means: the plainest tube whose lumen is at, or just beside, the click. */
+export function vesselNear(field: Field, click: PatientPoint): Section | undefined {
+  const { scene, network } = field;
+  const places = [
+    click,
+    ...SHELLS_MM.flatMap((mm) => fan(Math.round(11 * mm * mm), [0, 0, 1]).map((out) => moved(click, out, mm))),
+  ];
+  const values = scene.probe.at(places);
+  const dimmest = (Math.min(...values) + Math.min(scene.blood, Math.max(...values))) / 2;
+  const fits = places
+    .filter((place, n) => (n === 0 || values[n] >= dimmest) && !network.covers(place, 0.5))
+    .map((place) => bestTube(scene, place, DIRECTIONS, RADII_MM))
+    .filter(({ contrast }) => contrast > 0.7 * faintestContrast(scene));
+  const trials = strongest(fits, TRIED, 1.5).flatMap((fit) => {
+    const start = settled(scene, settled(scene, fit));
+    const missMm = Math.max(0, distance(start.centre, click) - start.radiusMm);
+    if (missMm > MISS_MM) return [];
+    const traces: Trace[] = [start, reversed(start)].map((way) => follow(field, way, { longestMm: TRIAL_MM }));
+    const evidence = traces[0].evidence + traces[1].evidence;
+    const merit =
+      (Math.min(evidence, TRIAL_MM) * (start.level - scene.background) * Math.sqrt(start.contrast)) /
+      (1 + 0.25 * missMm);
+    return evidence >= LEAST_EVIDENCE_MM ? [{ start, merit }] : [];
+  });
+  return trials.sort((a, b) => b.merit - a.merit)[0]?.start;
+}
+
+export function noVesselAt({ scene }: Field, click: PatientPoint): InputError {
+  return new InputError(
+    poolLevel(scene, click) !== undefined && scene.blood - scene.background > 6 * scene.noise
+      ? `The click at ${describePoint(click)} mm is in a wide, even region such as the aorta or a chamber, not in a vessel that can be tracked. Click inside a coronary artery.`
+      : `There is no vessel at ${describePoint(click)} mm. Click inside the bright lumen of a coronary artery.`,
+  );
+}

@@ -1,0 +1,120 @@
+import { framesAlong } from '../../core/geometry/polyline';
+import { distance, lerp, moved, normalized, subtract } from '../../core/geometry/vec3';
+import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
+import { fan, spokes } from './directions';
+import type { Field } from './follow';
+import type { Node } from './network';
+import { upstreamOf } from './network';
+import type { Pose } from './particles';
+import { tubeContrast } from './ribbon';
+import { faintestContrast, spanOf } from './scene';
+import type { Scene } from './scene';
+import { measureSection } from './section';
+import type { Section } from './section';
+import { median } from '../../core/statistics';
+
+/** A place where a vessel may go on, worth a run of the filter. */
+export interface Lead {
+  start: Section;
+  /** The end of the branch that it would continue, across a gap. Other leads are side branches. */
+  tip?: Node;
+}
+
+export interface Fit extends Pose {
+  contrast: number;
+}
+
+/** The wall is searched on sleeves this far outside it: the nearer for branches that turn, the farther for those in calcium. */
+const SLEEVES_MM = [1.9, 3.6];
+const SPOKES = 28;
+const GAPS_MM = [2.5, 4, 6, 8];
+const GAP_HALF_ANGLE = 1.1;
+const LEADS_ACROSS_A_GAP = 3;
+
+/** The tube through `centre` with the most contrast, among the directions and radii given. */
+export function bestTube(
+  scene: Scene,
+  centre: PatientPoint,
+  directions: readonly Vec3[],
+  radii: readonly number[],
+): Fit {
+  let best: Fit = { centre, tangent: directions[0], radiusMm: radii[0], contrast: -Infinity };
+  for (const radiusMm of radii) {
+    for (const tangent of directions) {
+      const contrast = tubeContrast(scene, centre, tangent, radiusMm);
+      if (contrast > best.contrast) best = { centre, tangent, radiusMm, contrast };
+    }
+  }
+  return best;
+}
+
+/** Centres a rough fit on its vessel, and turns it to run along it. */
+export function settled(scene: Scene, rough: Pose): Section {
+  const { centre, radiusMm } = measureSection(scene, rough);
+  return measureSection(scene, bestTube(scene, centre, fan(14, rough.tangent, 0.6), [Math.max(0.6, radiusMm)]));
+}
+
+/** The strongest `count` fits, no two closer than `apartMm`. */
+export function strongest(fits: Fit[], count: number, apartMm: number): Fit[] {
+  const kept: Fit[] = [];
+  for (const fit of fits.sort((a, b) => b.contrast - a.contrast)) {
+    if (kept.length === count) break;
+    if (kept.every(({ centre }) => distance(centre, fit.centre) > apartMm)) kept.push(fit);
+  }
+  return kept;
+}
+
+/** Whether a sample of an unrolled sleeve is the brightest of its neighbours, and stands `rise` above those further off. */
+function isPeak(sleeve: Float64Array[], row: number, column: number, rise: number): boolean {
+  const at = (down: number, across: number): number =>
+    sleeve[Math.max(0, Math.min(sleeve.length - 1, row + down))][(column + across + SPOKES) % SPOKES];
+  const value = at(0, 0);
+  for (let down = -1; down <= 1; down++) {
+    for (let across = -1; across <= 1; across++) if (at(down, across) > value) return false;
+  }
+  return value - (at(0, -3) + at(0, 3) + at(-4, 0) + at(4, 0)) / 4 > rise;
+}
+
+/** Side branches at any angle: each pierces a sleeve around its parent as a bright spot. */
+export function wallLeads({ scene, network }: Field, nodes: readonly Node[]): Lead[] {
+  if (nodes.length < 2) return [];
+  const frames = framesAlong(
+    nodes.map(({ centre }) => centre),
+    2,
+  );
+  const rays = frames.map(({ u, v }) => spokes(SPOKES, [u, v]));
+  const faintest = faintestContrast(scene);
+  const dimmest = scene.background + 0.25 * spanOf(scene);
+  const leads: Lead[] = [];
+  for (const offMm of SLEEVES_MM) {
+    const sleeve = nodes.map(({ centre, radiusMm }, n) => scene.probe.around(centre, rays[n], radiusMm + offMm));
+    nodes.forEach((node, row) => {
+      for (let column = 0; column < SPOKES; column++) {
+        if (sleeve[row][column] < dimmest || !isPeak(sleeve, row, column, faintest)) continue;
+        const place = moved(node.centre, rays[row][column], node.radiusMm + offMm);
+        if (network.covers(place, 0.5)) continue;
+        const radii = node.radiusMm > 1.3 ? [0.8, 1.5] : [0.8];
+        const fit = bestTube(scene, place, fan(22, rays[row][column], 1.3), radii);
+        if (fit.contrast > 0.6 * faintest) leads.push({ start: settled(scene, fit) });
+      }
+    });
+  }
+  return leads;
+}
+
+/** Where the vessel that ends at `tip` may take up again: past a stenosis, a faint stretch or a sideways step. */
+export function gapLeads({ scene, network }: Field, tip: Node): Lead[] {
+  const behind = upstreamOf(tip, 9);
+  const from = behind[Math.min(2, behind.length - 1)].centre;
+  const heading = behind.length > 4 ? normalized(subtract(from, behind[behind.length - 1].centre)) : tip.tangent;
+  const radii = [Math.max(0.7, 0.85 * median(behind.map(({ radiusMm }) => radiusMm)))];
+  const dimmest = scene.background + 0.25 * spanOf(scene);
+  const fits = GAPS_MM.flatMap((mm) => {
+    const directions = fan(Math.round(3.2 * mm * mm), heading, mm < 5 ? 1.4 : GAP_HALF_ANGLE);
+    const values = scene.probe.around(tip.centre, directions, mm);
+    return directions
+      .filter((_, n) => values[n] > dimmest)
+      .map((out) => bestTube(scene, moved(tip.centre, out, mm), [heading, normalized(lerp(heading, out, 0.8))], radii));
+  }).filter(({ centre, contrast }) => contrast > 0.6 * faintestContrast(scene) && !network.covers(centre, 0.5));
+  return strongest(fits, LEADS_ACROSS_A_GAP, 2.5).map((fit) => ({ start: settled(scene, fit), tip }));
+}
