@@ -69,7 +69,7 @@ export function discOf(scene: Scene, pool: Pool, normal: Vec3): Disc {
     // A ray that escapes through a gap in the wall must not drag the centre after it.
     const reach = round === 0 ? Infinity : 0.3 * radiusMm;
     const pulls = rim.map((mm) => Math.max(-reach, Math.min(reach, mm - radiusMm)));
-    const next = rays.reduce((sum, ray, n) => moved(sum, ray, (2 * pulls[n]) / RIM_RAYS), centre);
+    const next = rays.reduce<PatientPoint>((sum, ray, n) => moved(sum, ray, (2 * pulls[n]) / RIM_RAYS), centre);
     if (round === 4 || distance(next, centre) < 0.7) {
       const roundness = mean(pulls.map((mm) => Math.exp(-((mm / (0.14 * radiusMm + 0.5)) ** 2))));
       return { centre, level: pool.level, normal, radiusMm, roundness };
