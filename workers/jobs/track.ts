@@ -8,9 +8,9 @@ import { partOf } from '../../core/job';
 import type { JobContext } from '../../core/job';
 import type { Branch } from '../../core/vessels/tree';
 import { writeTree } from '../contours/tree-files';
+import { writeSegments } from '../contours/write-segments';
 import { refuseToOverwrite } from '../files/output';
 import { openScan } from '../formats/open';
-import { writeVolume } from '../formats/write-volume';
 import { lumenRuns } from '../tracking/lumen-mask';
 import { trackTree } from '../tracking/track';
 
@@ -44,7 +44,13 @@ export async function trackFiles(input: string, options: TrackFilesOptions, cont
   const seconds = (performance.now() - started) / 1000;
 
   const { grid } = scan.volume;
-  if (output) await writeVolume(output, maskFromRuns(grid, runs), partOf(context, 0.9, 1));
+  if (output)
+    await writeSegments(
+      output,
+      [{ number: 1, name: 'Coronary lumen', mask: maskFromRuns(grid, runs) }],
+      { scan },
+      partOf(context, 0.9, 1),
+    );
   if (treePath) await writeTree(treePath, tree);
   const branches = tree.branches.map(({ id, parent, name, ending, points }) => ({
     id,
