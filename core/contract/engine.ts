@@ -1,4 +1,5 @@
 import type { Access, ChosenPath } from './chosen-path';
+import { measuringContract } from './measuring';
 import type { Call } from './method';
 import { studyContract } from './study';
 import type { StudyEvents } from './study';
@@ -6,6 +7,7 @@ import type { StudyEvents } from './study';
 /** All that the engine does on request. Each feature has a file of its own. */
 export const engineContract = {
   ...studyContract,
+  ...measuringContract,
 };
 
 /** All that the engine tells the window unasked, with each event's payload. */

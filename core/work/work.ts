@@ -1,10 +1,12 @@
 import * as z from 'zod';
 import { vesselTreeSchema } from '../vessels/tree';
+import { measurementSchema } from './measurement';
 import { segmentationSchema } from './segmentation';
 
 /** What the user has made of a study, apart from voxels. Every field is saved, and is covered by undo. */
 export const workSchema = z.object({
   segmentations: z.array(segmentationSchema).default([]),
+  measurements: z.array(measurementSchema).default([]),
   tree: vesselTreeSchema.nullable().default(null),
 });
 

@@ -1,0 +1,51 @@
+import { cross, distance, dot, norm, subtract } from '../../core/geometry/vec3';
+import type { Volume } from '../../core/image/volume';
+import type { Measurement } from '../../core/work/measurement';
+import { latticeOf } from '../slices/lattice';
+import { highestValues } from '../slices/reslice';
+import { viewOf } from '../views/view';
+import { valueLabel } from '../views/windowing';
+
+/** The region is sampled in a view of its own, so that its figures do not depend on the zoom. */
+const REGION_VIEW_PIXELS = 1000;
+
+/** The voxels whose centres lie in the circle. */
+function valuesIn(volume: Volume, { view: id, right, down, points: [centre, rim] }: Measurement): Float32Array {
+  const diameter = 2 * distance(centre, rim);
+  const view = viewOf(
+    id,
+    { right, down, centre, fieldMm: [diameter, diameter] },
+    REGION_VIEW_PIXELS,
+    REGION_VIEW_PIXELS,
+  );
+  const lattice = diameter > 0 ? latticeOf(view, volume.grid) : undefined;
+  if (!lattice) return new Float32Array();
+  const { columns, left, top, cellWidth, cellHeight } = lattice;
+  const radius = REGION_VIEW_PIXELS / 2;
+  return highestValues(volume, view, lattice, 0).filter((value, cell) => {
+    const x = left + ((cell % columns) + 0.5) * cellWidth - radius;
+    const y = top + (Math.floor(cell / columns) + 0.5) * cellHeight - radius;
+    return Number.isFinite(value) && x * x + y * y <= radius * radius;
+  });
+}
+
+function regionFigures(volume: Volume, region: Measurement, unit: string): string[] {
+  const values = valuesIn(volume, region);
+  const area = `${(Math.PI * distance(region.points[0], region.points[1]) ** 2).toFixed(1)} mm²`;
+  if (values.length === 0) return ['No voxels', area];
+  const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
+  const deviation = Math.sqrt(
+    values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / Math.max(1, values.length - 1),
+  );
+  const [least, most] = [Math.min, Math.max].map((pick) => valueLabel(values.reduce((a, b) => pick(a, b))));
+  return [`${valueLabel(mean)} ± ${valueLabel(deviation)}${unit}`, `${least} to ${most}${unit}`, area];
+}
+
+/** What a measurement says, the main figure first. */
+export function figuresOf(measurement: Measurement, volume: Volume, isHounsfield: boolean): string[] {
+  const { kind, points } = measurement;
+  if (kind === 'region') return regionFigures(volume, measurement, isHounsfield ? ' HU' : '');
+  if (points.length === 2) return kind === 'ruler' ? [`${distance(points[0], points[1]).toFixed(1)} mm`] : [];
+  const [a, b] = [subtract(points[0], points[1]), subtract(points[2], points[1])];
+  return [`${((180 / Math.PI) * Math.atan2(norm(cross(a, b)), dot(a, b))).toFixed(1)}°`];
+}

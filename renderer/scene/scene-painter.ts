@@ -1,0 +1,210 @@
+import { messageOf } from '../../core/errors';
+import type { PatientPoint } from '../../core/geometry/vec3';
+import { useSession } from '../session/store';
+import type { ViewEvent } from '../shell/feature';
+import { registry } from '../shell/registry';
+import { drawLabel, TEXT_COLOR } from '../views/drawing';
+import { hasGraphicsCard } from '../views/graphics';
+import { toCanvas, viewOf } from '../views/view';
+import type { View, ViewId } from '../views/view';
+import { useViews } from '../views/view-state';
+import type { Painter } from '../views/Viewport';
+import { meshOf } from './meshes';
+import { pickMeshes, pickVolume } from './picking';
+import { reducedVolume } from './reduced-volume';
+import type { ReducedVolume } from './reduced-volume';
+import type { Picture, SceneRenderer } from './scene-renderer';
+import { useScene } from './scene-state';
+import { renderedRange } from './transfer';
+import type { Surface } from './vtk-actors';
+
+const MOST_VOXELS = { withCard: 2 ** 27, withoutCard: 2 ** 24 };
+/** The still picture waits until nothing has changed for this long. */
+const QUIET_MS = 250;
+const RESTART_MS = 500;
+/** The scan stands back once there is something drawn in front of it. */
+const BACKDROP_OPACITY = 0.4;
+const SURFACE_SUPERSAMPLING = 4;
+
+const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+const identities = new WeakMap<object, number>();
+let identityCount = 0;
+
+/** A number for a large object, to stand for it in a key. */
+function identityOf(object: object): number {
+  if (!identities.has(object)) identities.set(object, identityCount++);
+  return identities.get(object) ?? 0;
+}
+
+function surfacesOfLayers(): Surface[] {
+  return registry.layers
+    .flatMap((layer) => layer.shapes?.() ?? [])
+    .flatMap((shape) => {
+      const mesh = meshOf(shape);
+      return mesh ? [{ mesh, color: shape.color, opacity: shape.opacity ?? 1 }] : [];
+    });
+}
+
+type Drawn = Picture & { key: string; isStill: boolean };
+
+/** Catches up with the state one step at a time: drafts first, then still pictures once the user rests. */
+class ScenePainter implements Painter {
+  private view?: View;
+  private surfaces: Surface[] = [];
+  private renderer?: SceneRenderer;
+  private reduced?: { key: string; volume?: ReducedVolume };
+  private drawn: { volume?: Drawn; surfaces?: Drawn } = {};
+  private shownKey = '';
+  private changedAt = 0;
+  private isWorking = false;
+  private isDisposed = false;
+  private failure?: string;
+
+  constructor(private readonly context: CanvasRenderingContext2D) {}
+
+  viewAt = (width: number, height: number): View => viewOf('3d', useViews.getState().cameras['3d'], width, height);
+
+  paint = (view: View): void => {
+    this.view = view;
+    this.surfaces = surfacesOfLayers();
+    this.changedAt = performance.now();
+    this.show(view);
+    void this.work();
+  };
+
+  pick = ({ view, point }: ViewEvent): PatientPoint | undefined => {
+    const { transfer, showsVolume } = useScene.getState();
+    const volume = showsVolume ? this.reduced?.volume : undefined;
+    const meshes = this.surfaces.map(({ mesh }) => mesh);
+    return pickMeshes(meshes, view, point) ?? (volume && pickVolume(volume, transfer, view, point));
+  };
+
+  dispose = (): void => {
+    this.isDisposed = true;
+    this.renderer?.stage.dispose();
+  };
+
+  private get keys(): { reduced: string; volume: string; surfaces: string } {
+    const { transfer, cropBox, showsVolume } = useScene.getState();
+    const reduced = JSON.stringify([useSession.getState().study?.id, cropBox]);
+    const view = JSON.stringify([this.view, this.context.canvas.width]);
+    const surfaces = this.surfaces.map(({ mesh, color, opacity }) => [identityOf(mesh), color, opacity]).join();
+    return { reduced, volume: JSON.stringify([reduced, view, transfer, showsVolume]), surfaces: view + surfaces };
+  }
+
+  private show(view: View): void {
+    const { context, drawn } = this;
+    const { width, height } = context.canvas;
+    const pictures = [
+      useScene.getState().showsVolume && this.reduced?.volume && drawn.volume,
+      this.surfaces.length > 0 && drawn.surfaces,
+    ];
+    const key = JSON.stringify([
+      view,
+      width,
+      height,
+      this.failure,
+      pictures.map((picture) => picture && identityOf(picture)),
+    ]);
+    if (key === this.shownKey) return;
+    this.shownKey = key;
+    context.reset();
+    context.scale(width / view.width, height / view.height);
+    if (this.failure) return drawLabel(context, view, `No 3D view. ${this.failure}`, [30, view.height / 2], TEXT_COLOR);
+    for (const picture of pictures) {
+      if (!picture) continue;
+      // A picture from before a pan or a zoom is moved into place until the next is ready.
+      const [x, y] = toCanvas(view, picture.view.centre);
+      const [w, h] = [picture.view.width, picture.view.height].map(
+        (side) => (side * picture.view.mmPerPixel) / view.mmPerPixel,
+      );
+      context.globalAlpha = picture === drawn.volume && pictures[1] ? BACKDROP_OPACITY : 1;
+      context.drawImage(picture.canvas, x - w / 2, y - h / 2, w, h);
+    }
+  }
+
+  private async work(): Promise<void> {
+    if (this.isWorking) return;
+    this.isWorking = true;
+    const element = this.context.canvas.parentElement;
+    try {
+      while (!this.isDisposed && this.view && element?.offsetParent && (await this.step(this.view))) {
+        element.ariaBusy = 'true';
+        this.failure = undefined;
+        this.show(this.view);
+      }
+    } catch (error) {
+      this.failure = messageOf(error);
+      if (this.view) this.show(this.view);
+    }
+    if (element) element.ariaBusy = 'false';
+    this.isWorking = false;
+  }
+
+  private isResting(): boolean {
+    return performance.now() - this.changedAt > QUIET_MS && useSession.getState().jobs.length === 0;
+  }
+
+  private async startRenderer(): Promise<void> {
+    // The slices come first.
+    await pause(this.renderer ? RESTART_MS : QUIET_MS);
+    const { SceneRenderer } = await import('./scene-renderer');
+    if (this.isDisposed) return;
+    this.renderer?.stage.dispose();
+    this.renderer = new SceneRenderer(() => void this.work());
+    for (const picture of Object.values(this.drawn)) picture.key = '';
+  }
+
+  private async reduce(key: string): Promise<void> {
+    const scan = useSession.getState().study?.volume;
+    const range = renderedRange(useViews.getState().intensities);
+    const mostVoxels = hasGraphicsCard() ? MOST_VOXELS.withCard : MOST_VOXELS.withoutCard;
+    const isWanted = (): boolean => !this.isDisposed && this.keys.reduced === key;
+    const volume = scan && (await reducedVolume(scan, range, useScene.getState().cropBox, mostVoxels, isWanted));
+    if (isWanted()) this.reduced = { key, volume };
+  }
+
+  /** Does the most pressing thing, and tells whether there was any. */
+  private async step(view: View): Promise<boolean> {
+    const { keys, drawn, renderer, surfaces } = this;
+    const { transfer, showsVolume } = useScene.getState();
+    const volume = showsVolume ? this.reduced?.volume : undefined;
+    const pixels = this.context.canvas.width * this.context.canvas.height;
+    const keep = (part: 'volume' | 'surfaces', isStill: boolean, picture?: Picture): void => {
+      if (picture && !renderer?.stage.isLost) drawn[part] = { ...picture, key: keys[part], isStill };
+    };
+    const mayGoOn = async (): Promise<boolean> => {
+      const isCurrent = (): boolean =>
+        !this.isDisposed && !renderer?.stage.isLost && JSON.stringify(this.keys) === JSON.stringify(keys);
+      while (isCurrent() && !this.isResting()) await pause(20);
+      return isCurrent();
+    };
+
+    const isStale = {
+      surfaces: drawn.surfaces?.key !== keys.surfaces,
+      volume: volume && drawn.volume?.key !== keys.volume,
+    };
+    if (!renderer || renderer.stage.isLost) await this.startRenderer();
+    else if (this.reduced?.key !== keys.reduced) await this.reduce(keys.reduced);
+    else if (isStale.surfaces || isStale.volume) {
+      if (isStale.surfaces)
+        keep(
+          'surfaces',
+          false,
+          await renderer.drawSurfaces(surfaces, view, surfaces.length > 0 ? view.width * view.height : 1),
+        );
+      if (volume && isStale.volume) keep('volume', false, await renderer.draftVolume(volume, transfer, view, pixels));
+    } else if (surfaces.length > 0 && !drawn.surfaces?.isStill) {
+      const finest = Math.max(pixels, SURFACE_SUPERSAMPLING * view.width * view.height);
+      if (await mayGoOn()) keep('surfaces', true, await renderer.drawSurfaces(surfaces, view, finest));
+    } else if (volume && !drawn.volume?.isStill) {
+      keep('volume', true, await renderer.finishVolume(volume, transfer, view, pixels, mayGoOn));
+    } else return false;
+    return true;
+  }
+}
+
+export function createScenePainter(_: ViewId, context: CanvasRenderingContext2D): Painter {
+  return new ScenePainter(context);
+}

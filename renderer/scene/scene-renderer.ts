@@ -1,0 +1,82 @@
+import { clamp } from '../../core/statistics';
+import type { View } from '../views/view';
+import type { ReducedVolume } from './reduced-volume';
+import type { Transfer } from './transfer';
+import { SurfaceActors, VolumeActor } from './vtk-actors';
+import type { Surface } from './vtk-actors';
+import { Stage } from './vtk-stage';
+
+/** The slices reach the screen through the same graphics process, so no piece of 3D work may take much longer. */
+const FRAME_MS = 50;
+/** What a still picture may cost in all. It is drawn in strips, each one a frame long. */
+const STILL_MS = 4000;
+const FEWEST_PIXELS = 80 * 60;
+const DRAFT_VOXELS_A_SAMPLE = 2;
+const STILL_VOXELS_A_SAMPLE = 0.8;
+
+export interface Picture {
+  view: View;
+  canvas: OffscreenCanvas;
+}
+
+function canvasFor({ width, height }: View, pixels: number): OffscreenCanvas {
+  const rows = Math.max(1, Math.round(Math.sqrt((pixels * height) / width)));
+  return new OffscreenCanvas(Math.max(1, Math.round((rows * width) / height)), rows);
+}
+
+/** Draws the volume and the surfaces as separate pictures, each as finely as the measured frame time allows. */
+export class SceneRenderer {
+  readonly stage: Stage;
+  private readonly volumeActor: VolumeActor;
+  private readonly surfaceActors: SurfaceActors;
+  /** How many pixels of the last draft would have fitted in a frame. */
+  private pixelsAFrame = 0;
+  /** It starts low, since nothing is known of the machine. */
+  private draftPixels = 2 * FEWEST_PIXELS;
+
+  constructor(onLost: () => void) {
+    this.stage = new Stage(onLost);
+    this.volumeActor = new VolumeActor(this.stage.volumeRenderer);
+    this.surfaceActors = new SurfaceActors(this.stage.surfaceRenderer);
+  }
+
+  async drawSurfaces(surfaces: Surface[], view: View, pixels: number): Promise<Picture> {
+    const canvas = canvasFor(view, pixels);
+    this.surfaceActors.show(surfaces);
+    await this.stage.draw(this.stage.surfaceRenderer, view, canvas, 0, canvas.height);
+    return { view, canvas };
+  }
+
+  async draftVolume(volume: ReducedVolume, transfer: Transfer, view: View, mostPixels: number): Promise<Picture> {
+    const canvas = canvasFor(view, Math.min(this.draftPixels, mostPixels));
+    this.volumeActor.show(volume, transfer, DRAFT_VOXELS_A_SAMPLE);
+    const started = performance.now();
+    await this.stage.draw(this.stage.volumeRenderer, view, canvas, 0, canvas.height);
+    this.pixelsAFrame = (canvas.width * canvas.height * FRAME_MS) / (performance.now() - started);
+    // Gently, since one frame may also have compiled a shader or uploaded the volume.
+    this.draftPixels = Math.max(FEWEST_PIXELS, this.draftPixels / 1.5, Math.min(this.pixelsAFrame, 3 * this.draftPixels));
+    return { view, canvas };
+  }
+
+  /** Before each strip it asks `mayGoOn`, which can take its time; undefined once that says no. */
+  async finishVolume(
+    volume: ReducedVolume,
+    transfer: Transfer,
+    view: View,
+    mostPixels: number,
+    mayGoOn: () => Promise<boolean>,
+  ): Promise<Picture | undefined> {
+    if (!(await mayGoOn())) return undefined;
+    // The last draft may have been slowed by a shader or an upload, so one more is timed.
+    await this.draftVolume(volume, transfer, view, mostPixels);
+    const stripPixels = (this.pixelsAFrame * STILL_VOXELS_A_SAMPLE) / DRAFT_VOXELS_A_SAMPLE;
+    const canvas = canvasFor(view, clamp((stripPixels * STILL_MS) / FRAME_MS, 2 * FEWEST_PIXELS, mostPixels));
+    const rows = Math.min(canvas.height, Math.ceil(stripPixels / canvas.width));
+    for (let top = 0; top < canvas.height; top += rows) {
+      if (!(await mayGoOn())) return undefined;
+      this.volumeActor.show(volume, transfer, STILL_VOXELS_A_SAMPLE);
+      await this.stage.draw(this.stage.volumeRenderer, view, canvas, top, rows);
+    }
+    return { view, canvas };
+  }
+}

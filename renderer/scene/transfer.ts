@@ -1,0 +1,57 @@
+import { clamp } from '../../core/statistics';
+import { ranked } from '../views/windowing';
+import type { GreyWindow, Intensities } from '../views/windowing';
+
+export const RENDERING_PRESETS = ['CTA', 'MRA', 'MIP'] as const;
+export type RenderingPreset = (typeof RENDERING_PRESETS)[number];
+
+/** Clear up to `low`, and densest and brightest from `high`. */
+export interface Transfer extends GreyWindow {
+  preset: RenderingPreset;
+  /** How much light a millimetre stops at `high`. */
+  opacity: number;
+}
+
+/** From `low` to `high`, and as far again beyond, where calcium and bone are. */
+export const PRESET_COLORS: Record<RenderingPreset, [at: number, red: number, green: number, blue: number][]> = {
+  CTA: [
+    [0, 0.5, 0.12, 0.08],
+    [0.45, 0.85, 0.4, 0.28],
+    [1, 0.98, 0.8, 0.62],
+    [2, 1, 1, 0.96],
+  ],
+  MRA: [
+    [0, 0.55, 0.3, 0.22],
+    [0.5, 0.92, 0.7, 0.55],
+    [1, 1, 0.93, 0.82],
+    [2, 1, 1, 1],
+  ],
+  MIP: [
+    [0, 0, 0, 0],
+    [1, 1, 1, 1],
+  ],
+};
+
+/** The values that the 3D view tells apart. */
+export function renderedRange({ sample, isHounsfield }: Intensities): GreyWindow {
+  const [low, high] = [ranked(sample, 0), ranked(sample, 1)];
+  return isHounsfield ? { low: -300, high: 1500 } : { low, high: high > low ? high : low + 1 };
+}
+
+export function presetTransfer(preset: RenderingPreset, intensities: Intensities): Transfer {
+  const { sample, isHounsfield } = intensities;
+  if (isHounsfield)
+    return preset === 'MIP' ? { preset, low: 0, high: 900, opacity: 1 } : { preset, low: 130, high: 480, opacity: 0.9 };
+  // Vessels are the brightest few voxels in a hundred, well above the tissue.
+  const [tissue, brightest] = [ranked(sample, 0.75), ranked(sample, 0.9997)];
+  const high = brightest > tissue ? brightest : renderedRange(intensities).high;
+  const floor = high > tissue ? tissue : renderedRange(intensities).low;
+  const between = (fraction: number): number => floor + fraction * (high - floor);
+  return preset === 'MIP'
+    ? { preset, low: floor, high, opacity: 1 }
+    : { preset, low: between(0.2), high: between(0.7), opacity: 0.9 };
+}
+
+export function opacityAt({ low, high, opacity }: Transfer, value: number): number {
+  return opacity * clamp((value - low) / (high - low), 0, 1);
+}

@@ -1,0 +1,46 @@
+import { Tabs } from '@mantine/core';
+import { Download, GitCompareArrows, Pencil, ScanLine, Sparkles } from 'lucide-react';
+import type { LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Contained } from './Contained';
+import type { PanelName } from './feature';
+import { registry } from './registry';
+import { showPanel, useShell } from './shell-state';
+
+/** In the order of the work. */
+export const PANELS: { name: PanelName; icon: LucideIcon }[] = [
+  { name: 'Study', icon: ScanLine },
+  { name: 'Segment', icon: Sparkles },
+  { name: 'Edit', icon: Pencil },
+  { name: 'Compare', icon: GitCompareArrows },
+  { name: 'Export', icon: Download },
+];
+
+export function SidePanel(): ReactNode {
+  const panel = useShell((state) => state.panel);
+  if (!panel) return null;
+  return (
+    <Tabs className="side-panel" value={panel} onChange={(name) => showPanel(name as PanelName)}>
+      <Tabs.List grow aria-label="Panels">
+        {PANELS.map(({ name, icon: Icon }) => (
+          <Tabs.Tab key={name} value={name} className="panel-tab">
+            <Icon size={17} />
+            {name}
+          </Tabs.Tab>
+        ))}
+      </Tabs.List>
+      <Tabs.Panel key={panel} value={panel} className="panel-body">
+        {registry.features.map(({ panels }, n) => {
+          const Part = panels?.[panel];
+          return (
+            Part && (
+              <Contained key={n}>
+                <Part />
+              </Contained>
+            )
+          );
+        })}
+      </Tabs.Panel>
+    </Tabs>
+  );
+}

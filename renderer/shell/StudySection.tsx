@@ -1,0 +1,44 @@
+import { Alert, Stack, Table, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useSession } from '../session/store';
+import { dateLabel, gridLabel, patientLabel, seriesTitle } from './describe-series';
+import { Section } from './Section';
+import { SeriesList } from './SeriesList';
+import { useShell } from './shell-state';
+
+export function StudySection(): ReactNode {
+  const series = useSession((state) => state.study?.series);
+  const source = useSession((state) => state.source);
+  const hidesPatient = useShell((state) => state.hidesPatient);
+  if (!series) return null;
+  const personal = { Patient: patientLabel(series), Study: series.studyDescription, Date: dateLabel(series.studyDate) };
+  const facts = { ...(hidesPatient ? {} : personal), Series: seriesTitle(series), Voxels: gridLabel(series) };
+  return (
+    <Section title="Scan">
+      <Table withRowBorders={false} verticalSpacing={1} horizontalSpacing={0} fz="xs" layout="fixed">
+        <Table.Tbody>
+          {Object.entries(facts)
+            .filter(([, value]) => value)
+            .map(([name, value]) => (
+              <Table.Tr key={name}>
+                <Table.Th scope="row" w={56} c="dimmed" fw={400}>
+                  {name}
+                </Table.Th>
+                <Table.Td style={{ overflowWrap: 'anywhere' }}>{value}</Table.Td>
+              </Table.Tr>
+            ))}
+        </Table.Tbody>
+      </Table>
+      {series.warnings.map((warning) => (
+        <Alert key={warning} role="note" color="yellow" p="xs">
+          <Text size="xs">{warning}</Text>
+        </Alert>
+      ))}
+      {source && source.series.length > 1 && (
+        <Stack gap={4} mah={190} style={{ overflowY: 'auto' }}>
+          <SeriesList source={source} openIndex={series.index} />
+        </Stack>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,42 @@
+import { Divider, Group, Text } from '@mantine/core';
+import { Fragment } from 'react';
+import type { ReactNode } from 'react';
+import { useSession } from '../session/store';
+import { LayoutMenu } from '../views/LayoutMenu';
+import { CommandIcon } from './CommandButton';
+import { patientLabel } from './describe-series';
+import { commandGroups } from './registry';
+import { useShell } from './shell-state';
+
+function Patient(): ReactNode {
+  const series = useSession((state) => state.study?.series);
+  const hidesPatient = useShell((state) => state.hidesPatient);
+  return (
+    <Text size="sm" c="dimmed" truncate ta="right" flex={1} miw={0} px="xs">
+      {series && (hidesPatient ? 'Patient details hidden' : patientLabel(series))}
+    </Text>
+  );
+}
+
+export function Toolbar(): ReactNode {
+  const groups = commandGroups()
+    .map((group) => group.filter(({ inToolbar }) => inToolbar))
+    .filter((group) => group.length > 0);
+  return (
+    <Group role="toolbar" aria-label="Tools" className="toolbar" gap={2} wrap="nowrap">
+      <Text className="wordmark">Ostium</Text>
+      {groups.map((group) => (
+        <Fragment key={group[0].id}>
+          {group.map(({ id }) => (
+            <CommandIcon key={id} id={id} />
+          ))}
+          <Divider orientation="vertical" m={6} my={12} />
+        </Fragment>
+      ))}
+      <LayoutMenu />
+      <Patient />
+      <CommandIcon id="hide-patient" />
+      <CommandIcon id="shortcuts" />
+    </Group>
+  );
+}

@@ -1,0 +1,71 @@
+import { getHotkeyHandler } from '@mantine/hooks';
+import type { MenuDescription } from '../../core/contract/desktop';
+import { desktop } from '../session/desktop';
+import { useSession } from '../session/store';
+import type { Command } from './feature';
+import { activeTool, commandGroups, isEnabled, registry, runCommand, subscribeToCommands } from './registry';
+import { chooseTool, useShell } from './shell-state';
+
+const MENUS: Command['menu'][] = ['File', 'Edit', 'View', 'Tools', 'Help'];
+const TAKES_TEXT = 'textarea, select, input:not([type=checkbox], [type=radio], [type=range], [readonly])';
+const OWNS_ITS_KEYS = '[role=dialog], [role=menu], [aria-expanded=true]';
+
+export function shortcutLabel(shortcut: string): string {
+  return shortcut.replace('Mod', navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl');
+}
+
+function describeMenus(): MenuDescription[] {
+  const itemOf = (command: Command): MenuDescription['items'][number] => ({
+    id: command.id,
+    label: command.name,
+    accelerator: command.shortcut?.replace('Mod', 'CommandOrControl'),
+    enabled: isEnabled(command),
+    checked: command.isOn?.(),
+  });
+  return MENUS.map((label) => ({
+    label,
+    items: commandGroups()
+      .map((group) => group.filter(({ menu }) => menu === label).map(itemOf))
+      .flatMap((items) => (items.length > 0 ? ['separator' as const, ...items] : []))
+      .slice(1),
+  }));
+}
+
+function keepMenusCurrent(): void {
+  let shown = '';
+  const update = (): void => {
+    const menus = describeMenus();
+    if (JSON.stringify(menus) !== shown) void desktop.setMenu(menus);
+    shown = JSON.stringify(menus);
+  };
+  subscribeToCommands(update);
+  update();
+}
+
+function listenToKeys(): void {
+  const runShortcut = getHotkeyHandler(
+    registry.commands.flatMap(({ id, shortcut }) => (shortcut ? [[shortcut, () => runCommand(id)]] : [])),
+  );
+  window.addEventListener('keydown', (event) => {
+    const target = event.target instanceof Element ? event.target : document.body;
+    if (event.defaultPrevented || target.matches(TAKES_TEXT) || target.closest(OWNS_ITS_KEYS)) return;
+    if (activeTool().key?.(event.key)) event.preventDefault();
+    else if (event.key === 'Escape') chooseTool();
+    else runShortcut(event);
+  });
+}
+
+function tellToolsWhenLeft(): void {
+  useShell.subscribe((now, before) => {
+    if (now.toolId !== before.toolId) registry.tools.find(({ id }) => id === before.toolId)?.leave?.();
+  });
+  useSession.subscribe((now, before) => {
+    if (now.study !== before.study) chooseTool();
+  });
+}
+
+export function startCommandInput(): void {
+  keepMenusCurrent();
+  listenToKeys();
+  tellToolsWhenLeft();
+}

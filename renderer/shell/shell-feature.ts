@@ -1,0 +1,87 @@
+import { EyeOff, File, FolderOpen, Keyboard, Redo2, Undo2 } from 'lucide-react';
+import { engine } from '../session/engine';
+import { attempt } from '../session/notices';
+import { closeStudy, openFile, openFolder, openWorkspace, saveWorkspace } from '../session/opening';
+import { useSession } from '../session/store';
+import type { Command, Feature } from './feature';
+import { setHidesPatient, showPanel, useShell } from './shell-state';
+import { Shortcuts, useShortcutsOpen } from './Shortcuts';
+import { PANELS } from './SidePanel';
+import { StudySection } from './StudySection';
+
+const always = (): boolean => true;
+
+const panelCommands = PANELS.map(({ name, icon }, n): Command => {
+  const isOn = (): boolean => useShell.getState().panel === name;
+  const run = (): void => showPanel(isOn() ? null : name);
+  return { id: `panel-${name}`, name: `${name} panel`, icon, shortcut: `Mod+${n + 1}`, menu: 'View', run, isOn };
+});
+
+export const shellFeature: Feature = {
+  panels: { Study: StudySection },
+  Resident: Shortcuts,
+  commands: [
+    {
+      id: 'open-folder',
+      name: 'Open folder…',
+      icon: FolderOpen,
+      shortcut: 'Mod+O',
+      menu: 'File',
+      inToolbar: true,
+      run: openFolder,
+      isEnabled: always,
+    },
+    {
+      id: 'open-file',
+      name: 'Open file…',
+      icon: File,
+      shortcut: 'Mod+Shift+O',
+      menu: 'File',
+      run: openFile,
+      isEnabled: always,
+    },
+    { id: 'close-study', name: 'Close study', shortcut: 'Mod+W', menu: 'File', run: closeStudy },
+    { id: 'open-workspace', name: 'Open workspace…', menu: 'File', run: openWorkspace },
+    { id: 'save-workspace', name: 'Save workspace as…', shortcut: 'Mod+S', menu: 'File', run: saveWorkspace },
+    {
+      id: 'undo',
+      name: 'Undo',
+      icon: Undo2,
+      shortcut: 'Mod+Z',
+      menu: 'Edit',
+      inToolbar: true,
+      run: () => attempt(() => engine.undo()),
+      isEnabled: () => useSession.getState().undoLabel !== null,
+    },
+    {
+      id: 'redo',
+      name: 'Redo',
+      icon: Redo2,
+      shortcut: 'Mod+Shift+Z',
+      menu: 'Edit',
+      inToolbar: true,
+      run: () => attempt(() => engine.redo()),
+      isEnabled: () => useSession.getState().redoLabel !== null,
+    },
+    ...panelCommands,
+    {
+      id: 'hide-patient',
+      name: 'Hide patient details',
+      icon: EyeOff,
+      shortcut: 'Shift+H',
+      menu: 'View',
+      run: () => setHidesPatient(!useShell.getState().hidesPatient),
+      isOn: () => useShell.getState().hidesPatient,
+      isEnabled: always,
+    },
+    {
+      id: 'shortcuts',
+      name: 'Mouse and keys',
+      icon: Keyboard,
+      shortcut: 'F1',
+      menu: 'Help',
+      run: () => useShortcutsOpen.setState(true),
+      isEnabled: always,
+    },
+  ],
+};

@@ -1,0 +1,70 @@
+import { Group, Input, NativeSelect, NumberInput, Slider } from '@mantine/core';
+import { useMemo } from 'react';
+import type { ReactNode } from 'react';
+import { Section } from '../shell/Section';
+import { useViews } from '../views/view-state';
+import { valueLabel, windowPresets } from '../views/windowing';
+
+const THICKEST_SLAB_MM = 40;
+
+function setWindow(width: number | string, level: number | string): void {
+  if (typeof width !== 'number' || typeof level !== 'number' || width <= 0) return;
+  useViews.setState({ window: { low: level - width / 2, high: level + width / 2 } });
+}
+
+function WindowControls(): ReactNode {
+  const intensities = useViews((state) => state.intensities);
+  const { low, high } = useViews((state) => state.window);
+  const presets = useMemo(() => windowPresets(intensities), [intensities]);
+  const chosen = presets.find(({ window }) => window.low === low && window.high === high);
+  const [width, level] = [high - low, (low + high) / 2].map((value) => Number(valueLabel(value)));
+  return (
+    <Group gap={6} wrap="nowrap">
+      <NativeSelect
+        label="Window"
+        flex={1}
+        value={chosen?.name ?? 'Custom'}
+        data={[...presets.map(({ name }) => name), ...(chosen ? [] : ['Custom'])]}
+        onChange={({ target }) => useViews.setState({ window: presets[target.selectedIndex]?.window ?? { low, high } })}
+      />
+      <NumberInput
+        label="Width"
+        w={64}
+        hideControls
+        value={width}
+        onValueChange={({ floatValue }, { event }) => event && setWindow(floatValue ?? '', level)}
+      />
+      <NumberInput
+        label="Level"
+        w={64}
+        hideControls
+        value={level}
+        onValueChange={({ floatValue }, { event }) => event && setWindow(width, floatValue ?? '')}
+      />
+    </Group>
+  );
+}
+
+function SlabControl(): ReactNode {
+  const slabMm = useViews((state) => state.slabMm);
+  return (
+    <Input.Wrapper label={`Slab MIP: ${slabMm > 0 ? `${slabMm} mm` : 'off'}`} labelElement="div">
+      <Slider
+        thumbLabel="Slab thickness"
+        label={null}
+        max={THICKEST_SLAB_MM}
+        value={slabMm}
+        onChange={(mm) => useViews.setState({ slabMm: mm })}
+      />
+    </Input.Wrapper>
+  );
+}
+
+export function DisplaySection(): ReactNode {
+  return (
+    <Section title="Slices">
+      <WindowControls />
+      <SlabControl />
+    </Section>
+  );
+}

@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react';
+import type { SliceId } from '../views/view';
+import { openGrid, useViews } from '../views/view-state';
+import { valueLabel } from '../views/windowing';
+import { slicePlace } from './slice-view';
+
+export function SliceCorners({ id }: { id: SliceId }): ReactNode {
+  const place = useViews(({ cameras, cursor, slabMm }) => {
+    const { index, count } = slicePlace(openGrid(), cameras[id], cursor);
+    return `${index + 1} / ${count}${slabMm > 0 ? ` · MIP ${slabMm} mm` : ''}`;
+  });
+  const { low, high } = useViews((state) => state.window);
+  return (
+    <>
+      <span className="view-text slice-place" style={{ top: 22, left: 9 }}>
+        {place}
+      </span>
+      <span className="view-text" style={{ bottom: 6, left: 9 }}>
+        W {valueLabel(high - low)} L {valueLabel((low + high) / 2)}
+      </span>
+    </>
+  );
+}

@@ -1,0 +1,97 @@
+import {
+  cache,
+  ContextPoolRenderingEngine,
+  Enums,
+  eventTarget,
+  init,
+  utilities,
+  volumeLoader,
+} from '@cornerstonejs/core';
+import type { Types, VolumeViewport } from '@cornerstonejs/core';
+import { moved, scaled } from '../../core/geometry/vec3';
+import type { Vec3 } from '../../core/geometry/vec3';
+import type { Volume } from '../../core/image/volume';
+import { SLICE_IDS } from '../views/view';
+import type { View } from '../views/view';
+import type { GreyWindow } from '../views/windowing';
+
+const VOLUME_ID = 'scan';
+const CAMERA_DISTANCE_MM = 1000;
+
+// One context, so that the three slices share one copy of the volume.
+init({ rendering: { webGlContextCount: 1 } } as Types.Cornerstone3DConfig);
+
+/** Renders when told, not a frame later, so that the image never lags behind its overlay. */
+class PromptEngine extends ContextPoolRenderingEngine {
+  renderNow(viewportId: string): void {
+    this.renderViewport(viewportId);
+    this._renderFlaggedViewports();
+  }
+}
+
+const point3 = (vector: Vec3): Types.Point3 => [...vector];
+
+function cacheVolume({ grid, voxels }: Volume): void {
+  volumeLoader.createLocalVolume(VOLUME_ID, {
+    metadata: { FrameOfReferenceUID: VOLUME_ID } as Types.Metadata,
+    dimensions: point3(grid.size),
+    spacing: point3(grid.spacing),
+    origin: point3(grid.origin),
+    direction: grid.axes.flat() as Types.Mat3,
+    scalarData: voxels,
+  });
+}
+
+/** Cornerstone's volume viewports, kept off the screen and copied into the views. There is one of these at a time. */
+export class CornerstoneSlices {
+  private readonly engine = new PromptEngine('slices');
+  private readonly holder = document.body.appendChild(document.createElement('div'));
+
+  constructor(private readonly onLost: () => void) {
+    this.holder.className = 'off-screen';
+    eventTarget.addEventListener(Enums.Events.WEBGL_CONTEXT_LOST, onLost);
+  }
+
+  async load(volume: Volume): Promise<void> {
+    cacheVolume(volume);
+    for (const viewportId of SLICE_IDS) {
+      const element = this.holder.appendChild(document.createElement('div'));
+      this.engine.enableElement({ viewportId, element, type: Enums.ViewportType.ORTHOGRAPHIC });
+      await this.viewport(viewportId).setVolumes([{ volumeId: VOLUME_ID }]);
+    }
+  }
+
+  draw(view: View, { low, high }: GreyWindow, invert: boolean, slabMm: number): HTMLCanvasElement {
+    const viewport = this.viewport(view.id);
+    const size = { width: `${view.width}px`, height: `${view.height}px` };
+    if (viewport.element.dataset.size !== JSON.stringify([size, devicePixelRatio])) {
+      viewport.element.dataset.size = JSON.stringify([size, devicePixelRatio]);
+      Object.assign(viewport.element.style, size);
+      this.engine.resize(false);
+    }
+    viewport.setCamera({
+      focalPoint: point3(view.centre),
+      position: point3(moved(view.centre, view.normal, -CAMERA_DISTANCE_MM)),
+      viewPlaneNormal: point3(scaled(view.normal, -1)),
+      viewUp: point3(scaled(view.down, -1)),
+      parallelScale: (view.height * view.mmPerPixel) / 2,
+    });
+    viewport.setBlendMode(slabMm > 0 ? Enums.BlendModes.MAXIMUM_INTENSITY_BLEND : Enums.BlendModes.COMPOSITE);
+    viewport.setSlabThickness(slabMm / 2);
+    viewport.setProperties({ voiRange: { lower: low, upper: high }, invert });
+    this.engine.renderNow(view.id);
+    return viewport.getCanvas();
+  }
+
+  dispose(): void {
+    eventTarget.removeEventListener(Enums.Events.WEBGL_CONTEXT_LOST, this.onLost);
+    this.engine.destroy();
+    this.holder.remove();
+    cache.purgeCache();
+    utilities.genericMetadataProvider.clear();
+  }
+
+  private viewport(id: string): VolumeViewport {
+    return this.engine.getViewport<VolumeViewport>(id);
+  }
+}

@@ -1,0 +1,97 @@
+import { toRgba } from '@mantine/core';
+import type { MaskMirror } from '../session/store';
+import type { View } from '../views/view';
+import { openGrid, useViews } from '../views/view-state';
+import { drawOnLattice, latticeOf } from './lattice';
+import type { Lattice } from './lattice';
+import { highestValues } from './reslice';
+
+const FILL_OPACITY = 0.3;
+/** An outline of more edges than this is speckle, which would be slow to stroke and would hide the image. */
+const MOST_OUTLINE_EDGES = 30_000;
+
+interface Picture {
+  key: string;
+  masks: readonly MaskMirror[];
+  lattice: Lattice;
+  fill?: OffscreenCanvas;
+  outlines: { color: string; path: Path2D }[];
+}
+
+/** The overlay is drawn again on every move of the pointer, so each mask keeps its last pictures, by view. */
+const pictures = new WeakMap<MaskMirror, Map<string, Picture>>();
+
+/** Bit n of a cell is set where mask n is. */
+function membership(masks: readonly MaskMirror[], view: View, lattice: Lattice, slabMm: number): Uint8Array {
+  const codes = new Uint8Array(lattice.columns * lattice.rows);
+  masks.forEach(({ voxels, runs }, bit) => {
+    if (runs.length === 0) return;
+    const cells = highestValues({ grid: openGrid(), voxels }, view, lattice, slabMm);
+    for (let cell = 0; cell < cells.length; cell++) if (cells[cell] > 0) codes[cell] |= 1 << bit;
+  });
+  return codes;
+}
+
+function pictureOf(
+  codes: Uint8Array,
+  lattice: Lattice,
+  colors: readonly string[],
+  opacity: number,
+): Pick<Picture, 'fill' | 'outlines'> {
+  const { columns, rows, left, top, cellWidth, cellHeight } = lattice;
+  const image = new ImageData(columns, rows);
+  const rgba = colors.map(toRgba).map(({ r, g, b }) => [r, g, b, 255 * opacity]);
+  const outlines = colors.map((color) => ({ color, path: new Path2D() }));
+  let edges = 0;
+  const addEdge = (code: number, column: number, row: number, across: number, down: number): void => {
+    if (edges++ > MOST_OUTLINE_EDGES) return;
+    outlines[code - 1].path.moveTo(left + column * cellWidth, top + row * cellHeight);
+    outlines[code - 1].path.lineTo(left + (column + across) * cellWidth, top + (row + down) * cellHeight);
+  };
+  for (let row = 0, cell = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++, cell++) {
+      const code = codes[cell];
+      if (code === 0) continue;
+      for (let channel = 0; channel < 4; channel++) image.data[4 * cell + channel] = rgba[code - 1][channel];
+      if (row === 0 || codes[cell - columns] !== code) addEdge(code, column, row, 1, 0);
+      if (row === rows - 1 || codes[cell + columns] !== code) addEdge(code, column, row + 1, 1, 0);
+      if (column === 0 || codes[cell - 1] !== code) addEdge(code, column, row, 0, 1);
+      if (column === columns - 1 || codes[cell + 1] !== code) addEdge(code, column + 1, row, 0, 1);
+    }
+  }
+  if (edges === 0) return { outlines: [] };
+  const fill = new OffscreenCanvas(columns, rows);
+  fill.getContext('2d', { willReadFrequently: true })?.putImageData(image, 0, 0);
+  return { fill, outlines: edges > MOST_OUTLINE_EDGES ? [] : outlines };
+}
+
+/**
+ * Draws masks on the scan's grid, voxel for voxel. `colors` has one colour for each way to be in them: for masks A
+ * and B, that is A alone, B alone, and both. A changed mask must be a new object.
+ */
+export function drawMasks(
+  context: CanvasRenderingContext2D,
+  view: View,
+  masks: readonly MaskMirror[],
+  colors: readonly string[],
+  opacity = FILL_OPACITY,
+): void {
+  const { slabMm } = useViews.getState();
+  const key = JSON.stringify([view, slabMm, colors, opacity]);
+  const slot = `${view.id} ${masks.length}`;
+  const kept = pictures.get(masks[0]) ?? new Map<string, Picture>();
+  let picture = kept.get(slot);
+  if (picture?.key !== key || picture.masks.some((mask, n) => mask !== masks[n])) {
+    const lattice = latticeOf(view, openGrid());
+    if (!lattice) return;
+    picture = { key, masks, lattice, ...pictureOf(membership(masks, view, lattice, slabMm), lattice, colors, opacity) };
+    pictures.set(masks[0], kept.set(slot, picture));
+  }
+  context.imageSmoothingEnabled = false;
+  if (picture.fill) drawOnLattice(context, picture.fill, picture.lattice);
+  context.lineWidth = 1;
+  for (const { color, path } of picture.outlines) {
+    context.strokeStyle = color;
+    context.stroke(path);
+  }
+}

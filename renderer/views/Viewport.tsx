@@ -1,0 +1,142 @@
+import { ActionIcon, Tooltip } from '@mantine/core';
+import { Maximize2, Minimize2 } from 'lucide-react';
+import { useEffect, useRef } from 'react';
+import type { ReactNode } from 'react';
+import { scaled } from '../../core/geometry/vec3';
+import { registry, subscribeToLayers } from '../shell/registry';
+import { drawScaleBar } from './drawing';
+import { hasGraphicsCard } from './graphics';
+import { lettersOf } from './orientation';
+import { VIEW_COLORS, VIEW_NAMES } from './view';
+import type { View, ViewId } from './view';
+import { listenToView } from './view-input';
+import type { Pick } from './view-input';
+import { toggleMaximised, usePointer, useViews } from './view-state';
+
+/** Fills a view's lower canvas. It is asked on every change, and skips what it has already painted. */
+export interface Painter {
+  viewAt: (width: number, height: number) => View;
+  paint: (view: View) => void;
+  pick: Pick;
+  dispose?: () => void;
+}
+
+interface ViewportProps {
+  id: ViewId;
+  hidden: boolean;
+  createPainter: (id: ViewId, context: CanvasRenderingContext2D) => Painter;
+  /** Text for the corners. */
+  children?: ReactNode;
+}
+
+/** Without a graphics card, a canvas in main memory is far quicker than one on emulated WebGL. */
+function contextOf(canvas: HTMLCanvasElement, alpha: boolean): CanvasRenderingContext2D {
+  return canvas.getContext('2d', { alpha, willReadFrequently: !hasGraphicsCard() }) as CanvasRenderingContext2D;
+}
+
+function drawOverlay(context: CanvasRenderingContext2D, view: View): void {
+  context.reset();
+  context.scale(context.canvas.width / view.width, context.canvas.height / view.height);
+  for (const layer of registry.layers) {
+    context.save();
+    context.beginPath();
+    (view.id === '3d' ? layer.draw3d : layer.drawSlice)?.(context, view);
+    context.restore();
+  }
+  drawScaleBar(context, view);
+}
+
+/** Keeps both canvases of `element` drawn until `signal` aborts. */
+function keepDrawn(
+  element: HTMLElement,
+  { id, createPainter }: Omit<ViewportProps, 'hidden'>,
+  signal: AbortSignal,
+): void {
+  const canvases = [...element.querySelectorAll('canvas')];
+  const overlay = contextOf(canvases[1], true);
+  const painter = createPainter(id, contextOf(canvases[0], false));
+  let size = { width: 0, height: 0 };
+  let frame = 0;
+  const currentView = (): View => painter.viewAt(size.width, size.height);
+  const draw = (): void => {
+    frame = 0;
+    if (size.width === 0 || size.height === 0) return;
+    const view = currentView();
+    painter.paint(view);
+    drawOverlay(overlay, view);
+    element.dataset.view = JSON.stringify(view);
+  };
+  const drawSoon = (): void => void (frame ||= requestAnimationFrame(draw));
+
+  const observer = new ResizeObserver(([{ contentRect, devicePixelContentBoxSize }]) => {
+    size = contentRect;
+    const [{ inlineSize: width, blockSize: height }] = devicePixelContentBoxSize;
+    // Sizing a canvas clears it, which a painter only notices when the size differs.
+    if (width === 0 || (width === canvases[0].width && height === canvases[0].height)) return drawSoon();
+    for (const canvas of canvases) Object.assign(canvas, { width, height });
+    draw();
+  });
+  observer.observe(element, { box: 'device-pixel-content-box' });
+  const stops = [
+    subscribeToLayers(drawSoon),
+    usePointer.subscribe((now, before) => [now, before].some(({ at }) => at?.view.id === id) && drawSoon()),
+  ];
+  listenToView(element, currentView, painter.pick, signal);
+  signal.addEventListener('abort', () => {
+    stops.forEach((stop) => stop());
+    observer.disconnect();
+    cancelAnimationFrame(frame);
+    painter.dispose?.();
+  });
+}
+
+function OrientationLetters({ id }: { id: ViewId }): ReactNode {
+  const right = useViews((state) => state.cameras[id].right);
+  const down = useViews((state) => state.cameras[id].down);
+  return Object.entries({ left: scaled(right, -1), right, top: scaled(down, -1), bottom: down }).map(
+    ([side, direction]) => (
+      <span key={side} className="view-text letter" data-side={side}>
+        {lettersOf(direction)}
+      </span>
+    ),
+  );
+}
+
+export function Viewport({ id, hidden, createPainter, children }: ViewportProps): ReactNode {
+  const surface = useRef<HTMLDivElement>(null);
+  const isMaximised = useViews((state) => state.maximisedId === id);
+  const isActive = useViews((state) => state.activeId === id);
+
+  useEffect(() => {
+    const mounted = new AbortController();
+    if (surface.current) keepDrawn(surface.current, { id, createPainter }, mounted.signal);
+    return () => mounted.abort();
+  }, [id, createPainter]);
+
+  const action = `${isMaximised ? 'Restore' : 'Maximise'} the ${id === '3d' ? '3D' : id} view`;
+  return (
+    <div className="view" id={`view-${id}`} data-active={isActive} hidden={hidden} style={{ gridArea: `view-${id}` }}>
+      <div ref={surface} className="view-surface" role="application" aria-label={`${VIEW_NAMES[id]} view`} tabIndex={0}>
+        <canvas />
+        <canvas />
+      </div>
+      <span className="view-text view-name" style={{ color: VIEW_COLORS[id] }}>
+        {VIEW_NAMES[id]}
+      </span>
+      <OrientationLetters id={id} />
+      {children}
+      <Tooltip label={`${action} (F)`}>
+        <ActionIcon
+          className="view-button"
+          variant="subtle"
+          color="gray"
+          size="sm"
+          aria-label={action}
+          onClick={() => toggleMaximised(id)}
+        >
+          {isMaximised ? <Minimize2 size={14} /> : <Maximize2 size={14} />}
+        </ActionIcon>
+      </Tooltip>
+    </div>
+  );
+}

@@ -1,0 +1,76 @@
+import { canvasDistance } from './view';
+import type { CanvasPoint, View } from './view';
+
+export const TEXT_COLOR = '#c9d2de';
+const HANDLE_RADIUS = 4;
+const HANDLE_REACH = 9;
+
+export function isNear(a: CanvasPoint, b: CanvasPoint): boolean {
+  return canvasDistance(a, b) <= HANDLE_REACH;
+}
+
+/** Strokes the current path over a dark rim, so that it shows on bone as on air. */
+export function strokeRimmed(context: CanvasRenderingContext2D, color: string, width = 1.5): void {
+  Object.assign(context, { lineJoin: 'round', strokeStyle: '#0009', lineWidth: width + 2 });
+  context.stroke();
+  Object.assign(context, { strokeStyle: color, lineWidth: width });
+  context.stroke();
+}
+
+export function drawLine(
+  context: CanvasRenderingContext2D,
+  points: readonly CanvasPoint[],
+  color: string,
+  width?: number,
+): void {
+  context.beginPath();
+  for (const point of points) context.lineTo(...point);
+  strokeRimmed(context, color, width);
+}
+
+export function drawHandle(context: CanvasRenderingContext2D, at: CanvasPoint, color: string): void {
+  context.beginPath();
+  context.arc(...at, HANDLE_RADIUS, 0, 2 * Math.PI);
+  context.fillStyle = color;
+  context.fill();
+  strokeRimmed(context, color, 0.5);
+}
+
+/** Text that starts at a point, or as near to it as fits in the view. */
+export function drawLabel(
+  context: CanvasRenderingContext2D,
+  view: View,
+  text: string,
+  [x, y]: CanvasPoint,
+  color: string,
+): void {
+  Object.assign(context, { font: '12px system-ui, sans-serif', textBaseline: 'middle', lineJoin: 'round' });
+  Object.assign(context, { strokeStyle: '#000c', lineWidth: 3, fillStyle: color });
+  if (x < 0 || y < 0 || x > view.width + 20 || y > view.height + 20) return;
+  const left = Math.min(x, view.width - context.measureText(text).width - 4);
+  context.strokeText(text, left, y);
+  context.fillText(text, left, y);
+}
+
+export function drawScaleBar(context: CanvasRenderingContext2D, view: View): void {
+  const longestMm = Math.min(140, view.width / 4) * view.mmPerPixel;
+  const decade = 10 ** Math.floor(Math.log10(longestMm));
+  const mm = decade * ([5, 2].find((multiple) => multiple * decade <= longestMm) ?? 1);
+  const [right, y] = [view.width - 12, view.height - 10];
+  const left = right - mm / view.mmPerPixel;
+  const corners: CanvasPoint[] = [
+    [left, y - 4],
+    [left, y],
+    [right, y],
+    [right, y - 4],
+  ];
+  drawLine(context, corners, TEXT_COLOR, 1);
+  context.textAlign = 'center';
+  drawLabel(
+    context,
+    { ...view, width: Infinity },
+    `${Number(mm.toPrecision(1))} mm`,
+    [(left + right) / 2, y - 10],
+    TEXT_COLOR,
+  );
+}

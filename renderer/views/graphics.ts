@@ -1,0 +1,10 @@
+import { getRenderingCapabilities } from '@cornerstonejs/core/utilities/renderingCapabilities';
+
+/** The least that WebGL 2 drivers offer in practice. */
+export const LONGEST_TEXTURE_SIDE = 2048;
+
+/** False on a virtual desktop or a server, where WebGL runs on the processor. */
+export function hasGraphicsCard(): boolean {
+  const { webgl2, softwareRasterizer } = getRenderingCapabilities();
+  return webgl2 && !softwareRasterizer;
+}

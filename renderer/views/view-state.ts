@@ -1,0 +1,147 @@
+import { create } from 'zustand';
+import type { StudyInfo } from '../../core/contract/study';
+import { centreOf, isSameGrid, PATIENT_AXES, toIndex, toPatient } from '../../core/geometry/grid';
+import type { Grid } from '../../core/geometry/grid';
+import { dot, indexPoint, moved, patientPoint, perAxis, subtract } from '../../core/geometry/vec3';
+import type { PatientPoint } from '../../core/geometry/vec3';
+import type { SeriesInfo } from '../../core/image/series';
+import { clamp } from '../../core/statistics';
+import { useSession } from '../session/store';
+import type { OpenStudy } from '../session/store';
+import type { ViewEvent } from '../shell/feature';
+import { initialCameras } from './orientation';
+import { SLICE_IDS } from './view';
+import type { Camera, ViewId } from './view';
+import { intensitiesOf, windowPresets } from './windowing';
+import type { GreyWindow, Intensities } from './windowing';
+
+export const DEFAULT_LAYOUT_ID = 'four-views';
+
+interface ViewState {
+  /** Where the three slices cross. */
+  cursor: PatientPoint;
+  cameras: Record<ViewId, Camera>;
+  intensities: Intensities;
+  window: GreyWindow;
+  /** Low values are white. */
+  isInverted: boolean;
+  /** Slices show the highest value within this thickness; 0 for plain slices. */
+  slabMm: number;
+  showsCrosshairs: boolean;
+  layoutId: string;
+  maximisedId: ViewId | null;
+  /** The view that was last used, which commands act on. */
+  activeId: ViewId;
+}
+
+const UNIT_GRID: Grid = { size: [1, 1, 1], spacing: [1, 1, 1], origin: patientPoint(0, 0, 0), axes: PATIENT_AXES };
+
+export const useViews = create<ViewState>(() => ({
+  cursor: UNIT_GRID.origin,
+  cameras: initialCameras(UNIT_GRID),
+  intensities: { sample: new Float32Array(), isHounsfield: false },
+  window: { low: 0, high: 1 },
+  isInverted: false,
+  slabMm: 0,
+  showsCrosshairs: true,
+  layoutId: DEFAULT_LAYOUT_ID,
+  maximisedId: null,
+  activeId: 'axial',
+}));
+
+/** Where the pointer is, while it is over a view. */
+export const usePointer = create<{ at: ViewEvent | null }>(() => ({ at: null }));
+
+export function openGrid(): Grid {
+  return useSession.getState().study?.volume.grid ?? UNIT_GRID;
+}
+
+/** Moves the cursor, as far as the scan reaches, and leaves the views where they are. */
+export function moveCursor(point: PatientPoint): void {
+  const grid = openGrid();
+  const index = toIndex(grid, point);
+  const inside = perAxis((axis) => clamp(index[axis], 0, grid.size[axis] - 1));
+  useViews.setState({ cursor: toPatient(grid, indexPoint(...inside)) });
+}
+
+export function changeCamera(id: ViewId, change: Partial<Camera>): void {
+  useViews.setState(({ cameras }) => ({ cameras: { ...cameras, [id]: { ...cameras[id], ...change } } }));
+}
+
+/** Moves the slices to `point`, and pans any that would not show it. */
+export function jumpTo(point: PatientPoint): void {
+  moveCursor(point);
+  const { cursor, cameras } = useViews.getState();
+  for (const id of SLICE_IDS) {
+    const { right, down, centre, fieldMm } = cameras[id];
+    const offset = subtract(cursor, centre);
+    if ([right, down].some((direction, side) => Math.abs(dot(offset, direction)) > fieldMm[side] / 2)) {
+      changeCamera(id, { centre: cursor });
+    }
+  }
+}
+
+/** Magnifies a view, keeping `about` where it is on screen. */
+export function zoomView(id: ViewId, factor: number, about: PatientPoint): void {
+  const { centre, fieldMm } = useViews.getState().cameras[id];
+  const { size, spacing } = openGrid();
+  const [narrowest, widest] = [
+    8 * Math.min(...spacing),
+    4 * Math.max(...perAxis((axis) => size[axis] * spacing[axis])),
+  ];
+  const field = Math.max(...fieldMm);
+  const shrink = clamp(field / factor, narrowest, widest) / field;
+  changeCamera(id, {
+    centre: moved(about, subtract(centre, about), shrink),
+    fieldMm: [fieldMm[0] * shrink, fieldMm[1] * shrink],
+  });
+}
+
+export function resetViews(): void {
+  useViews.setState({ cameras: initialCameras(openGrid()) });
+}
+
+/** With no id, the four views. */
+export function chooseLayout(layoutId = DEFAULT_LAYOUT_ID): void {
+  useViews.setState({ layoutId, maximisedId: null });
+}
+
+export function toggleMaximised(id: ViewId): void {
+  useViews.setState(({ maximisedId }) => ({ maximisedId: maximisedId ? null : id }));
+}
+
+/** Volumes of one acquisition on one grid, such as cardiac phases. */
+export function arePhases(a: SeriesInfo, b: SeriesInfo): boolean {
+  const isRelated =
+    a.seriesUid === b.seriesUid || (a.frameOfReferenceUid === b.frameOfReferenceUid && a.modality === 'CT');
+  return isRelated && a.studyUid === b.studyUid && a.modality === b.modality && isSameGrid(a, b);
+}
+
+let lastShown: StudyInfo | undefined;
+
+function showStudy({ volume, ...study }: OpenStudy): void {
+  const isOtherPhase = lastShown?.source.token === study.source.token && arePhases(lastShown.series, study.series);
+  lastShown = study;
+  if (isOtherPhase) return;
+  const intensities = intensitiesOf(volume, study.series.modality);
+  useViews.setState({
+    cursor: centreOf(volume.grid),
+    cameras: initialCameras(volume.grid),
+    intensities,
+    window: windowPresets(intensities)[0].window,
+    isInverted: study.series.lowValuesAreWhite ?? false,
+    slabMm: 0,
+    layoutId: DEFAULT_LAYOUT_ID,
+    maximisedId: volume.grid.size.includes(1) ? faceOnView(volume.grid) : null,
+  });
+}
+
+function faceOnView(grid: Grid): ViewId {
+  const cameras = initialCameras(grid);
+  const area = (id: ViewId): number => cameras[id].fieldMm[0] * cameras[id].fieldMm[1];
+  return SLICE_IDS.reduce((best, id) => (area(id) > area(best) ? id : best));
+}
+
+useSession.subscribe(({ study }, before) => {
+  if (study && study !== before.study) showStudy(study);
+});

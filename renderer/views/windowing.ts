@@ -1,0 +1,80 @@
+import type { Volume } from '../../core/image/volume';
+
+/** The values that are shown as black and as white. */
+export interface GreyWindow {
+  low: number;
+  high: number;
+}
+
+export interface WindowPreset {
+  name: string;
+  window: GreyWindow;
+}
+
+/** What a sample of the voxels says of a scan. */
+export interface Intensities {
+  /** Ascending. */
+  sample: Float32Array;
+  isHounsfield: boolean;
+}
+
+const SAMPLE_SIZE = 100_000;
+const GOLDEN_FRACTION = (Math.sqrt(5) - 1) / 2;
+
+const preset = (name: string, width: number, level: number): WindowPreset => ({
+  name,
+  window: { low: level - width / 2, high: level + width / 2 },
+});
+
+const CT_PRESETS = [
+  preset('Angiography', 900, 250),
+  preset('Calcium and stents', 1500, 450),
+  preset('Soft tissue', 400, 40),
+  preset('Lung', 1500, -600),
+  preset('Bone', 2000, 500),
+  preset('Brain', 80, 40),
+];
+
+/** The quantile of values that are already in order. */
+export function ranked(sorted: Float32Array, fraction: number): number {
+  return sorted[Math.round(fraction * (sorted.length - 1))] ?? 0;
+}
+
+export function intensitiesOf({ voxels }: Volume, modality: string): Intensities {
+  // Golden-ratio steps, since a fixed stride can fall in step with the rows.
+  const sample = new Float32Array(Math.min(SAMPLE_SIZE, voxels.length))
+    .map((_, n) => voxels[Math.floor(((n * GOLDEN_FRACTION) % 1) * voxels.length)])
+    .filter(Number.isFinite)
+    .sort();
+  // Research formats name no modality, but only CT has air near -1000 and nothing much brighter than bone.
+  const hasAir = ranked(sample, 0.002) < -700 && ranked(sample, 0.002) > -3100 && ranked(sample, 0.99) < 3100;
+  return { sample, isHounsfield: modality === 'CT' ? ranked(sample, 0.5) < 600 : modality === '' && hasAir };
+}
+
+/** The sample without the padding or zeroed background that fills many scans. */
+export function foregroundOf({ sample }: Intensities): Float32Array {
+  const foreground = sample.subarray(sample.lastIndexOf(sample[0]) + 1);
+  return foreground.length > 0 ? foreground : sample;
+}
+
+/** The first is the one that a scan opens with. */
+export function windowPresets(intensities: Intensities): WindowPreset[] {
+  const { sample, isHounsfield } = intensities;
+  const foreground = foregroundOf(intensities);
+  const upTo = (name: string, from: number, fraction: number): WindowPreset => {
+    const high = ranked(foreground, fraction);
+    const low = from < high ? from : ranked(sample, 0);
+    return { name, window: { low, high: high > low ? high : low + 1 } };
+  };
+  const darkest = foreground.length < sample.length / 2 ? ranked(sample, 0) : ranked(foreground, 0.002);
+  const automatic = upTo('Automatic', darkest, 0.998);
+  const whole = upTo('Whole range', ranked(sample, 0), 1);
+  return isHounsfield
+    ? [...CT_PRESETS, automatic]
+    : [automatic, upTo('Vessels', ranked(foreground, 0.7), 0.9995), upTo('Tissue', darkest, 0.97), whole];
+}
+
+/** Whole numbers from 100 up, and three digits below. */
+export function valueLabel(value: number): string {
+  return String(Math.abs(value) >= 100 ? Math.round(value) : Number(value.toPrecision(3)));
+}

@@ -1,0 +1,67 @@
+import type { Page } from 'playwright-core';
+import { expect } from 'vitest';
+import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
+import { toCanvas, VIEW_NAMES } from '../../renderer/views/view';
+import type { View, ViewId } from '../../renderer/views/view';
+
+export const viewElement = (page: Page, id: ViewId) =>
+  page.getByRole('application', { name: `${VIEW_NAMES[id]} view` });
+
+/** Waits until the views show the present state. */
+export const drawn = (page: Page) =>
+  page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+
+/** Waits for a scan to be on screen. */
+export const scanShown = (page: Page) => page.locator('[data-view]').first().waitFor();
+
+/** Waits until the 3D view has its still picture. */
+export async function sceneFinished(page: Page) {
+  await drawn(page);
+  await expect.poll(() => viewElement(page, '3d').getAttribute('aria-busy'), { timeout: 120_000 }).toBe('false');
+}
+
+export async function geometryOf(page: Page, id: ViewId): Promise<View> {
+  await drawn(page);
+  return JSON.parse((await viewElement(page, id).getAttribute('data-view')) ?? '');
+}
+
+/** Types a position into the status bar, so that all three slices pass through it. */
+export async function goTo(page: Page, point: Vec3) {
+  const field = page.getByLabel('Crosshair position');
+  await field.fill(point.join(', '));
+  await field.press('Enter');
+}
+
+export async function cursorOf(page: Page) {
+  return (await page.getByLabel('Crosshair position').inputValue()).split(',').map(Number) as unknown as PatientPoint;
+}
+
+/** Where patient points are in the window, for `page.mouse`. */
+export async function onScreen(page: Page, id: ViewId, points: readonly Vec3[]) {
+  const view = await geometryOf(page, id);
+  const box = (await viewElement(page, id).boundingBox())!;
+  return points.map((point) => toCanvas(view, point as PatientPoint)).map(([x, y]) => [box.x + x, box.y + y] as const);
+}
+
+/** Brings the slices to `point` and clicks on it. */
+export async function clickAt(page: Page, id: ViewId, point: Vec3) {
+  if (id !== '3d') await goTo(page, point);
+  const [position] = await onScreen(page, id, [point]);
+  await page.mouse.click(...position);
+}
+
+/** Drags through `points` in the slice that the view is on: `goTo` it first. */
+export async function dragThrough(
+  page: Page,
+  id: ViewId,
+  points: readonly Vec3[],
+  button: 'left' | 'middle' | 'right' = 'left',
+) {
+  const [first, ...rest] = await onScreen(page, id, points);
+  await page.mouse.move(...first);
+  await page.mouse.down({ button });
+  for (const position of rest) await page.mouse.move(...position, { steps: 3 });
+  await page.mouse.up({ button });
+}
+
+export const showPanel = (page: Page, name: string) => page.getByRole('tab', { name }).click();
