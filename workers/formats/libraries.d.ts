@@ -12,13 +12,7 @@ declare module '@cornerstonejs/codec-*' {
   export interface WasmDecoder {
     getEncodedBuffer: (length: number) => Uint8Array;
     decode: () => void;
-    getFrameInfo: () => {
-      width: number;
-      height: number;
-      bitsPerSample: number;
-      componentCount: number;
-      isSigned?: boolean;
-    };
+    getFrameInfo: () => { bitsPerSample: number; isSigned?: boolean };
     getDecodedBuffer: () => Uint8Array;
   }
   const load: (options: { print: () => void; printErr: () => void }) => Promise<Record<string, new () => WasmDecoder>>;

@@ -2,7 +2,7 @@ import type { Grid } from '../../core/geometry/grid';
 import { dot, subtract } from '../../core/geometry/vec3';
 import { createVolume } from '../../core/image/volume';
 import type { ArrayType, Volume, VoxelArray } from '../../core/image/volume';
-import { gapsBetween, median } from './stack';
+import { usualGap } from './stack';
 import type { Stack } from './stack';
 
 export interface Resampling {
@@ -65,7 +65,7 @@ export function resampleStack(job: Resampling): Volume {
   const { stack, grid, labels } = job;
   const volume = createVolume(grid, job.voxels.constructor as ArrayType<VoxelArray>);
   const depths = stack.positions.map((position) => dot(subtract(position, stack.positions[0]), grid.axes[2]));
-  const usualGap = median(gapsBetween(depths));
+  const usualMm = usualGap(depths);
   const outside = labels ? 0 : smallest(job.voxels);
   const plane = new Float32Array(grid.size[0] * grid.size[1]);
   for (let k = 0, below = 0; k < grid.size[2]; k++) {
@@ -75,9 +75,9 @@ export function resampleStack(job: Resampling): Volume {
     const gap = depths[above] - depths[below];
     const nearest = depth - depths[below] <= gap / 2 ? below : above;
     const distance = Math.abs(depth - depths[nearest]);
-    const empty = gap > Math.max(WIDEST_BLENDED_MM, WIDEST_BLENDED_GAPS * usualGap);
+    const empty = gap > Math.max(WIDEST_BLENDED_MM, WIDEST_BLENDED_GAPS * usualMm);
     plane.fill(0);
-    if (empty && distance > Math.max(usualGap, grid.spacing[2]) / 2) plane.fill(outside);
+    if (empty && distance > Math.max(usualMm, grid.spacing[2]) / 2) plane.fill(outside);
     else if (empty || labels || distance <= ON_SLICE * grid.spacing[2]) addSlice(job, nearest, 1, outside, plane);
     else {
       const fraction = (depth - depths[below]) / gap;

@@ -1,6 +1,7 @@
 import type { Grid } from '../../core/geometry/grid';
 import { cross, dot, moved, normalized, scaled, subtract } from '../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
+import { mean, quantile } from '../../core/statistics';
 
 /** Parallel slices as they were acquired: they may be tilted or unevenly spaced, which no grid can be. */
 export interface Stack {
@@ -30,12 +31,13 @@ const ROUNDING_SLOPE = 0.001;
 const FINEST_SUBDIVISION = 4;
 const MOST_PLANES_PER_GAP = 8;
 
-export function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[(values.length - 1) >> 1];
+function gapsBetween(depths: number[]): number[] {
+  return depths.slice(1).map((depth, n) => depth - depths[n]);
 }
 
-export function gapsBetween(depths: number[]): number[] {
-  return depths.slice(1).map((depth, n) => depth - depths[n]);
+/** Just under the median, so that of two gaps it is the smaller. */
+export function usualGap(depths: number[]): number {
+  return quantile(gapsBetween(depths), 0.45);
 }
 
 function liesOnPlanes(depths: number[], spacing: number): boolean {
@@ -47,11 +49,11 @@ function liesOnPlanes(depths: number[], spacing: number): boolean {
 function spacingForUneven(depths: number[]): number {
   const gaps = gapsBetween(depths);
   const length = depths[depths.length - 1];
-  const finest = median(gaps) / MOST_PLANES_PER_GAP;
+  const finest = usualGap(depths) / MOST_PLANES_PER_GAP;
   const smallest = Math.max(finest, gaps.toSorted((a, b) => a - b)[0]);
   // Rounding makes single gaps inexact, so the count of planes comes from the mean of the small ones.
   const small = gaps.filter((gap) => gap <= smallest + 2 * ROUNDING_MM);
-  const unit = Math.max(finest, small.reduce((sum, gap) => sum + gap) / small.length);
+  const unit = Math.max(finest, mean(small));
   const fitted = (spacing: number): number => length / Math.max(1, Math.round(length / spacing));
   const candidates = Array.from({ length: FINEST_SUBDIVISION }, (_, n) => fitted(unit / (n + 1)));
   return candidates.find((spacing) => spacing >= finest && liesOnPlanes(depths, spacing)) ?? candidates[0];

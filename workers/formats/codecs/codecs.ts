@@ -10,12 +10,19 @@ function inflateFrame(encoded: Uint8Array, shape: FrameShape): DecodedFrame {
   return { values: values.subarray(0, length), bits: shape.bitsAllocated, packed: shape.bitsAllocated === 1 };
 }
 
+const jpeg: Codec = async () => (await import('./jpeg')).jpegDecoder();
 const jpegLs: Codec = async () => (await import('./wasm')).jpegLsDecoder();
 const jpeg2000: Codec = async () => (await import('./wasm')).jpeg2000Decoder();
 const highThroughputJpeg2000: Codec = async () => (await import('./wasm')).highThroughputDecoder();
 
 /** By transfer syntax. Each decoder is loaded when a file first needs it. */
 export const CODECS: Partial<Record<string, Codec>> = {
+  '1.2.840.10008.1.2.4.50': jpeg,
+  '1.2.840.10008.1.2.4.51': jpeg,
+  '1.2.840.10008.1.2.4.53': jpeg,
+  '1.2.840.10008.1.2.4.55': jpeg,
+  '1.2.840.10008.1.2.4.57': jpeg,
+  '1.2.840.10008.1.2.4.70': jpeg,
   '1.2.840.10008.1.2.4.80': jpegLs,
   '1.2.840.10008.1.2.4.81': jpegLs,
   '1.2.840.10008.1.2.4.90': jpeg2000,

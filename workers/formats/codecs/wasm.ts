@@ -1,4 +1,5 @@
 import type loadCodec from '@cornerstonejs/codec-charls/decodewasmjs';
+import { checkCodestream } from './codestream';
 import type { Decoder } from './decoder';
 
 type CodecModule = Promise<{ default: typeof loadCodec }>;
@@ -8,12 +9,12 @@ const loaded = new Map<string, Promise<Decoder>>();
 async function startDecoder(className: string, module: CodecModule): Promise<Decoder> {
   const silent = (): void => undefined;
   const decoder = new (await (await module).default({ print: silent, printErr: silent }))[className]();
-  return (encoded, { rows, columns }) => {
+  return (encoded, shape) => {
+    checkCodestream(encoded, shape);
     try {
       decoder.getEncodedBuffer(encoded.length).set(encoded);
       decoder.decode();
-      const { width, height, componentCount, bitsPerSample, isSigned } = decoder.getFrameInfo();
-      if (width !== columns || height !== rows || componentCount !== 1) throw new Error('Not the expected frame.');
+      const { bitsPerSample, isSigned } = decoder.getFrameInfo();
       const values = decoder.getDecodedBuffer();
       return {
         values: new Uint8Array(values.buffer, values.byteOffset, values.length),

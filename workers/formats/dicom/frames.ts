@@ -3,10 +3,10 @@ import { checkVolumeSize, formatCount, LIMITS } from '../../../core/limits';
 import { CODECS } from '../codecs/codecs';
 import { sampleBytes, viewSamples } from '../samples';
 import type { Samples, SampleType } from '../samples';
-import { EXPLICIT_BIG_ENDIAN, EXPLICIT_LITTLE_ENDIAN, IMPLICIT_LITTLE_ENDIAN } from './data-set';
+import { EXPLICIT_BIG_ENDIAN } from './data-set';
 import type { DicomFile } from './data-set';
 import { findCompressedFrames } from './fragments';
-import { code, number } from './values';
+import { number } from './values';
 
 export interface Frames {
   rows: number;
@@ -19,8 +19,6 @@ export interface Frames {
   /** A frame's stored values (from 0; one byte each for 1-bit frames). They last until the next call. */
   decode: (frame: number) => Promise<Samples>;
 }
-
-const UNCOMPRESSED = [IMPLICIT_LITTLE_ENDIAN, EXPLICIT_LITTLE_ENDIAN, EXPLICIT_BIG_ENDIAN];
 
 /** Reused from frame to frame, which keeps a thread's memory flat. */
 let scratch = Buffer.allocUnsafeSlow(0);
@@ -49,7 +47,7 @@ function sampleTypeOf(pixelTag: string, bitsAllocated: number, signed: boolean):
 
 /** The greyscale frames of a file. Nothing is decoded until it is asked for. */
 export function framesOf({ dataSet, pixelData, transferSyntax, bytes }: DicomFile, name: string): Frames {
-  if (!pixelData) throw new InputError(`${name} is cut short: it has no pixels.`);
+  if (!pixelData && !dataSet.elements.x00280011) throw new InputError(`${name} is cut short.`);
   if ((dataSet.uint16('x00280002') ?? 1) !== 1)
     throw new InputError(`${name} is a colour image, and only greyscale opens.`);
   const rows = dataSet.uint16('x00280010') ?? 0;
@@ -61,12 +59,14 @@ export function framesOf({ dataSet, pixelData, transferSyntax, bytes }: DicomFil
   }
   const bitsAllocated = dataSet.uint16('x00280100') ?? 16;
   const signed = dataSet.uint16('x00280103') === 1;
-  const sampleType = sampleTypeOf(pixelData.tag, bitsAllocated, signed);
+  const sampleType = sampleTypeOf(pixelData?.tag ?? 'x7fe00010', bitsAllocated, signed);
   if (!sampleType) throw new InputError(`${name} has ${bitsAllocated} bits a pixel, which is not supported.`);
   const bitsStored = Math.min(dataSet.uint16('x00280101') || bitsAllocated, bitsAllocated);
   const hasSpareBits = bitsStored < bitsAllocated && !sampleType.startsWith('float');
   const pixels = rows * columns;
   const shape = { rows, columns, sampleType, count };
+  if (!pixelData)
+    return { ...shape, complete: 0, decode: () => Promise.reject(new InputError(`${name} is cut short.`)) };
 
   if (!pixelData.hadUndefinedLength) {
     const frameBits = pixels * (bitsAllocated === 1 ? 1 : 8 * sampleBytes(sampleType));
@@ -93,11 +93,12 @@ export function framesOf({ dataSet, pixelData, transferSyntax, bytes }: DicomFil
   }
 
   const codec = CODECS[transferSyntax];
-  if (!codec || UNCOMPRESSED.includes(transferSyntax)) {
-    throw new InputError(`${name} has a compression that is not supported (${code(dataSet, 'x00020010')}).`);
+  if (!codec) {
+    throw new InputError(`${name} has a compression that is not supported (${transferSyntax}).`);
   }
   const compressed = findCompressedFrames(bytes, pixelData.dataOffset, count);
   const decode = async (frame: number): Promise<Samples> => {
+    if (frame >= compressed.length) throw new InputError(`${name} is cut short.`);
     const decoder = await codec();
     try {
       const encoded = Buffer.concat(compressed[frame].map(({ offset, length }) => bytes.read(offset, length)));

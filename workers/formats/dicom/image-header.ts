@@ -23,6 +23,7 @@ export interface ImageHeader {
   rows: number;
   columns: number;
   sampleType: SampleType;
+  hasPixels: boolean;
   multiFrame: boolean;
   frames: FrameHeader[];
 }
@@ -42,8 +43,8 @@ export interface Headers {
 }
 
 const CONTOUR_CLASSES = /^1\.2\.840\.10008\.5\.1\.4\.1\.1\.(66\.[457]|481\.3)$/;
-/** CT and MR, single- and multi-frame. A file of these classes that has no pixels has lost them. */
-const IMAGE_CLASSES = /^1\.2\.840\.10008\.5\.1\.4\.1\.1\.(2|4|2\.[12]|4\.[14])$/;
+/** Of which a file that has no pixels has lost them: CT, MR and PET, single- and multi-frame, and radiographs. */
+const IMAGE_CLASSES = /^1\.2\.840\.10008\.5\.1\.4\.1\.1\.(1|2|4|128|2\.[12]|4\.[14])$/;
 
 function describeSeries(dataSet: DataSet): SeriesText {
   return {
@@ -79,8 +80,8 @@ function addHeader(headers: Headers, location: Location, bytes: Bytes): void {
       throw new InputError(`${name} is a colour image, and only greyscale opens.`);
     }
     const { rows, columns, sampleType, count, complete } = framesOf(file, name);
-    if (complete === 0) throw new InputError(`${name} is cut short.`);
-    if (complete < count) {
+    if (complete === 0) headers.problems.push({ message: `${name} is cut short.`, seriesUid });
+    else if (complete < count) {
       headers.problems.push({ message: `${name} is cut short after ${complete} of its ${count} frames.`, seriesUid });
     }
     headers.images.push({
@@ -93,8 +94,9 @@ function addHeader(headers: Headers, location: Location, bytes: Bytes): void {
       rows,
       columns,
       sampleType,
+      hasPixels: complete > 0,
       multiFrame: count > 1 || 'x52009230' in dataSet.elements,
-      frames: describeFrames(dataSet, complete),
+      frames: describeFrames(dataSet, complete || 1),
     });
   } catch (error) {
     headers.problems.push({ message: error instanceof InputError ? error.message : `${name} is damaged.`, seriesUid });

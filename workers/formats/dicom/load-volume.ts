@@ -62,6 +62,7 @@ async function describeSource({ slices, stack, resampled }: VolumePlan): Promise
 export async function loadVolume(plan: VolumePlan, context: JobContext): Promise<Omit<Scan, 'files'>> {
   const { info, slices, stack } = plan;
   const { size, spacing, origin, axes } = info;
+  if (!slices[0].image.hasPixels) throw new InputError(`${slices[0].image.location.name} is cut short.`);
   checkVolumeSize(size, 'The series');
   checkVolumeSize([stack.columns, stack.rows, slices.length], 'The series');
   const types = new Set(slices.map(({ image, rescale }) => likelyVoxelType(image.sampleType, rescale)));

@@ -3,7 +3,7 @@ import { patientPoint, scaled } from '../../../core/geometry/vec3';
 import type { SeriesInfo } from '../../../core/image/series';
 import { layOutStack } from '../stack';
 import type { Stack } from '../stack';
-import type { Headers, Problem } from './image-header';
+import type { Headers, ImageHeader, Problem } from './image-header';
 import { groupBy, isLocaliser, splitSeries } from './split-series';
 import type { Part, Slice } from './split-series';
 
@@ -55,7 +55,7 @@ export function planVolume(slices: Slice[], label: string, notes: string[]): Vol
     stack,
     resampled,
     notes,
-    incidental: slices.length === 1 || isLocaliser(slices[0]),
+    incidental: slices.length === 1 || !image.hasPixels || isLocaliser(slices[0]),
   };
 }
 
@@ -86,12 +86,17 @@ function planSeries(slices: Slice[], problems: Problem[]): VolumePlan[] {
 /** The volumes in a set of files, in an order that does not depend on the files' names. */
 export function planVolumes({ images, problems }: Headers): VolumePlan[] {
   const problemsOf = groupBy(problems, ({ seriesUid }) => seriesUid);
-  const series = groupBy(images, ({ series: { patientId, studyDate, studyUid, seriesUid }, seriesNumber }) =>
-    [patientId, studyDate, studyUid, String(seriesNumber).padStart(12, '0'), seriesUid].join('\n'),
+  // Not by study: some programs give each slice a study UID of its own.
+  const series = groupBy(images, ({ series: { patientId, studyDate, seriesUid }, seriesNumber }) =>
+    [patientId, seriesUid ? '' : studyDate, String(seriesNumber).padStart(12, '0'), seriesUid].join('\n'),
   );
+  const rank = ([key, [{ series }]]: [string, ImageHeader[]]): string =>
+    [series.patientId, series.studyDate, key].join('\n');
   return [...series]
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .flatMap(([, members]) => {
+    .sort((a, b) => (rank(a) < rank(b) ? -1 : 1))
+    .flatMap(([, all]) => {
+      // A series of headers alone is still listed, so that the user sees what is there and why it does not open.
+      const members = all.some(({ hasPixels }) => hasPixels) ? all.filter(({ hasPixels }) => hasPixels) : all;
       const { seriesUid } = members[0].series;
       const slices = members
         .sort((a, b) => a.instanceNumber - b.instanceNumber)
