@@ -26,8 +26,10 @@ function statisticsOf({ volume: { grid, voxels }, dicom }) {
         [min, max] = [Math.min(min, value), Math.max(max, value)];
         sum += value;
         count++;
-        ((weighted[0] += value * i), (weighted[1] += value * j), (weighted[2] += value * k));
-        ((plain[0] += i), (plain[1] += j), (plain[2] += k));
+        [i, j, k].forEach((index, axis) => {
+          weighted[axis] += value * index;
+          plain[axis] += index;
+        });
       }
     }
   }

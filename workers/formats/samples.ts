@@ -1,4 +1,5 @@
 import type { ArrayType, VoxelArray } from '../../core/image/volume';
+import { clamp } from '../../core/statistics';
 
 /** How a file may store a number, and the array that can view it. */
 export const SAMPLE_ARRAYS = {
@@ -24,6 +25,8 @@ export const VOXEL_ARRAYS: Record<VoxelType, ArrayType<VoxelArray>> = SAMPLE_ARR
 export interface Rescale {
   slope: number;
   intercept: number;
+  /** Used in their place if it is there: the real value of each stored one from `first` on. */
+  table?: { first: number; values: Uint16Array };
 }
 
 export const NO_RESCALE: Rescale = { slope: 1, intercept: 0 };
@@ -62,6 +65,7 @@ function isIdentity({ slope, intercept }: Rescale): boolean {
  * but the pixels seldom have them, so a reader tries this type and falls back to floats if a value does not fit.
  */
 export function likelyVoxelType(stored: SampleType, rescale: Rescale): VoxelType {
+  if (rescale.table) return 'uint16';
   const whole = Number.isInteger(rescale.slope) && Number.isInteger(rescale.intercept);
   if (!whole || stored === 'float32' || stored === 'float64') return 'float32';
   return (stored === 'uint8' || stored === 'uint16') && isIdentity(rescale) ? stored : 'int16';
@@ -69,8 +73,12 @@ export function likelyVoxelType(stored: SampleType, rescale: Rescale): VoxelType
 
 /** Writes the real values of `samples` to `target`, and says whether they all fit. NaN and infinities become 0. */
 export function storeSamples(samples: Samples, rescale: Rescale, target: VoxelArray): boolean {
-  const { slope, intercept } = rescale;
+  const { slope, intercept, table } = rescale;
   const count = target.length;
+  if (table) {
+    const lookUp = (stored: number): number => table.values[clamp(stored - table.first, 0, table.values.length - 1)];
+    return storeSamples(Uint16Array.from(samples, lookUp), NO_RESCALE, target);
+  }
   if (target instanceof Float32Array) {
     for (let n = 0; n < count; n++) {
       const value = Math.fround(samples[n] * slope + intercept);

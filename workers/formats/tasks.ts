@@ -1,3 +1,4 @@
+export { digestPixels } from './dicom/copies';
 export { readHeaders } from './dicom/image-header';
 export { readSlices } from './dicom/read-slices';
 export { listFolder } from './folder';

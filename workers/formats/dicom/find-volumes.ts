@@ -1,28 +1,67 @@
 import { InputError } from '../../../core/errors';
 import type { JobContext } from '../../../core/job';
 import { runTask, threadCount } from '../../pool/pool';
-import type { Headers } from './image-header';
+import { findLookalikes } from './copies';
+import type { Headers, ImageHeader } from './image-header';
 import type { Location } from './location';
+import { groupBy } from './split-series';
 
 /** Small enough for steady progress, and for each reply to take the receiving thread only a moment. */
 const MOST_FILES_PER_TASK = 250;
 
-/** Reads the headers of many files on every core. */
-export async function readAllHeaders(locations: Location[], { signal, progress }: JobContext): Promise<Headers> {
+/** One task a thread at a time, so that other jobs' tasks do not queue behind a long scan. */
+async function inBatches<Result>(
+  locations: Location[],
+  run: (batch: Location[]) => Promise<Result>,
+  report: (fraction: number) => void,
+): Promise<Result[]> {
   const share = Math.min(MOST_FILES_PER_TASK, Math.ceil(locations.length / threadCount) || 1);
-  const parts: Headers[] = [];
+  const results: Result[] = [];
   let taken = 0;
-  // One task a thread at a time, so that other jobs' tasks do not queue behind a long scan.
   const work = async (): Promise<void> => {
     while (taken * share < locations.length) {
       const n = taken++;
-      parts[n] = await runTask('formats', 'readHeaders', locations.slice(n * share, (n + 1) * share), { signal });
-      progress(Math.min(1, (taken * share) / locations.length), 'Reading headers');
+      results[n] = await run(locations.slice(n * share, (n + 1) * share));
+      report(Math.min(1, (taken * share) / locations.length));
     }
   };
   await Promise.all(Array.from({ length: threadCount }, work));
+  return results;
+}
+
+/** Of files with the same header and pixels one is kept, and counts the others as its `copies`. */
+async function withoutCopies(images: ImageHeader[], { signal, progress }: JobContext): Promise<ImageHeader[]> {
+  const lookalikes = findLookalikes(images);
+  const locations = lookalikes.flat().map(({ location }) => location);
+  const digests = await inBatches(
+    locations,
+    (batch) => runTask('formats', 'digestPixels', batch, { signal }),
+    () => progress(1, 'Looking for duplicates'),
+  );
+  const digestOf = new Map(digests.flat().map((digest, n) => [locations[n], digest]));
+  const dropped = new Set<ImageHeader>();
+  for (const group of lookalikes) {
+    for (const [kept, ...copies] of groupBy(group, ({ location }) => digestOf.get(location)).values()) {
+      kept.copies = copies.length;
+      for (const copy of copies) dropped.add(copy);
+    }
+  }
+  return images.filter((image) => !dropped.has(image));
+}
+
+/** Reads the headers of many files on every core. */
+export async function readAllHeaders(locations: Location[], context: JobContext): Promise<Headers> {
+  const { signal, progress } = context;
+  const parts = await inBatches(
+    locations,
+    (batch) => runTask('formats', 'readHeaders', batch, { signal }),
+    (fraction) => progress(fraction, 'Reading headers'),
+  );
   return {
-    images: parts.flatMap(({ images }) => images),
+    images: await withoutCopies(
+      parts.flatMap(({ images }) => images),
+      context,
+    ),
     problems: parts.flatMap(({ problems }) => problems),
     contourFiles: parts.reduce((sum, { contourFiles }) => sum + contourFiles, 0),
   };

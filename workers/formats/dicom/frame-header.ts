@@ -2,7 +2,7 @@ import type { DataSet } from 'dicom-parser';
 import { cross, moved, norm, normalized, patientPoint } from '../../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../../core/geometry/vec3';
 import type { Rescale } from '../samples';
-import { code, functionalGroups, number, numbers } from './values';
+import { code, functionalGroups, items, number, numbers } from './values';
 
 export interface Plane {
   position: PatientPoint;
@@ -57,9 +57,21 @@ function binary(dataSet: DataSet | undefined, tag: string, type: 'double' | 'flo
   return (dataSet?.elements[tag]?.length ?? 0) >= (type === 'double' ? 8 : 4) ? dataSet?.[type](tag) : undefined;
 }
 
+/** The Modality LUT, which X-ray images may have in place of a slope and an intercept. */
+function lookupTableOf(dataSet: DataSet): Rescale['table'] {
+  const item = items(dataSet, 'x00283000').at(0);
+  const length = (item?.elements.x00283006?.length ?? 0) >> 1;
+  if (!item || length === 0) return undefined;
+  return {
+    first: item[dataSet.uint16('x00280103') === 1 ? 'int16' : 'uint16']('x00283002', 1) ?? 0,
+    values: Uint16Array.from({ length }, (_, n) => item.uint16('x00283006', n) ?? 0),
+  };
+}
+
 /** Each frame's place, rescale and traits: from its functional groups, else from the top of the data set. */
 export function describeFrames(dataSet: DataSet, count: number): FrameHeader[] {
   const groupOf = functionalGroups(dataSet);
+  const table = lookupTableOf(dataSet);
   const doseOffsets = numbers(dataSet, 'x3004000c');
   return Array.from({ length: count }, (_, frame) => {
     const holder = (groupTag: string, tag: string): DataSet => {
@@ -88,6 +100,7 @@ export function describeFrames(dataSet: DataSet, count: number): FrameHeader[] {
       rescale: {
         slope: values('x00289145', 'x00281053').at(0) || number(dataSet, 'x3004000e') || 1,
         intercept: values('x00289145', 'x00281052').at(0) ?? 0,
+        table,
       },
       traits: {
         imageType: [code(typed, 'x00089007') || code(dataSet, 'x00080008'), code(typed, 'x00089208')].join('\\'),

@@ -26,6 +26,8 @@ export interface ImageHeader {
   hasPixels: boolean;
   multiFrame: boolean;
   frames: FrameHeader[];
+  /** How many other files are the same image. */
+  copies: number;
 }
 
 /** A DICOM file that gives no image, or not all of its images. */
@@ -97,6 +99,7 @@ function addHeader(headers: Headers, location: Location, bytes: Bytes): void {
       hasPixels: complete > 0,
       multiFrame: count > 1 || 'x52009230' in dataSet.elements,
       frames: describeFrames(dataSet, complete || 1),
+      copies: 0,
     });
   } catch (error) {
     headers.problems.push({ message: error instanceof InputError ? error.message : `${name} is damaged.`, seriesUid });

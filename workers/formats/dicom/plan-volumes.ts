@@ -78,7 +78,10 @@ function planSeries(slices: Slice[], problems: Problem[]): VolumePlan[] {
     return planVolume(part.slices, labels.join(', '), [
       ...summarise(problems),
       ...setAside(strays.length, 'localiser or stray'),
-      ...setAside(part.duplicates, 'duplicate'),
+      ...setAside(
+        part.slices.reduce((sum, { image }) => sum + image.copies, part.duplicates),
+        'duplicate',
+      ),
     ]);
   });
 }

@@ -19,17 +19,17 @@ export interface Part {
 interface Dimension {
   trait: Exclude<keyof Traits, 'time'>;
   label: (value: string) => string;
-  /** Whether it parts images even when they are of different places. */
-  always?: boolean;
+  /** Whether it also parts stacks that lie between each other's slices, and so share no place. */
+  trusted?: boolean;
 }
 
 /** In order of trust. */
 const DIMENSIONS: Dimension[] = [
-  { trait: 'echo', label: (value) => `Echo ${value}`, always: true },
-  { trait: 'imageType', label: (value) => value },
-  { trait: 'cardiacPercent', label: (value) => `${value}% R-R` },
+  { trait: 'echo', label: (value) => `Echo ${value}`, trusted: true },
+  { trait: 'imageType', label: (value) => value, trusted: true },
+  { trait: 'cardiacPercent', label: (value) => `${value}% R-R`, trusted: true },
   { trait: 'echoTimeMs', label: (value) => `TE ${value} ms` },
-  { trait: 'timePoint', label: (value) => `Time point ${value}` },
+  { trait: 'timePoint', label: (value) => `Time point ${value}`, trusted: true },
   { trait: 'bValue', label: (value) => `b ${value}` },
   { trait: 'triggerMs', label: (value) => `${value} ms after R` },
   { trait: 'stackId', label: (value) => `Stack ${value}` },
@@ -120,17 +120,43 @@ function splitByTurn(places: Slice[][], labels: string[]): Part[] {
   }));
 }
 
+/** Whether `groups` are volumes of their own. A trait that only changes from slab to slab does not make them so. */
+function areVolumes(groups: Slice[][], places: Slice[][], trusted: boolean): boolean {
+  const repeats = mostAtOnePlace(places);
+  const placeOf = new Map(places.flatMap((place, n) => place.map((slice) => [slice, n])));
+  const spans = groups.map((group) => {
+    const along = group.map((slice) => placeOf.get(slice) ?? 0).sort((a, b) => a - b);
+    return (along[along.length - 1] - along[0] + 1) / places.length;
+  });
+  if (trusted && spans.reduce((sum, span) => sum + span) >= 1.5) return true;
+  return (
+    groups.length <= repeats &&
+    spans.some((span) => span > 0.75) &&
+    groups.every((group) => mostAtOnePlace(byPlace(group)) < repeats)
+  );
+}
+
+/** The third word of an image type, such as AXIAL or PROJECTION IMAGE. Two of them are never one stack. */
+function flavourOf(imageType: string): string {
+  return imageType.split('\\')[2];
+}
+
 function splitByTraits(slices: Slice[], labels: string[]): Part[] {
   const places = byPlace(slices);
-  const repeats = mostAtOnePlace(places);
-  for (const { trait, label, always } of DIMENSIONS) {
-    if (repeats === 1 && !always) continue;
+  for (const { trait, label, trusted = false } of DIMENSIONS) {
     const groups = [...groupBy(slices, ({ traits }) => traits[trait] ?? 0)];
     if (groups.length === 1) continue;
-    // A trait that changes along the stack, as the acquisition does from slab to slab, is no dimension.
-    const coversPlaces = groups.filter(([, group]) => byPlace(group).length > 0.75 * places.length).length;
-    if (!always && (groups.length > repeats || (trait !== 'imageType' && coversPlaces === 0))) continue;
     const values = groups.map(([value]) => String(value));
+    const flavours = new Set(trait === 'imageType' ? values.map(flavourOf).filter(Boolean) : []);
+    if (
+      flavours.size < 2 &&
+      !areVolumes(
+        groups.map(([, group]) => group),
+        places,
+        trusted,
+      )
+    )
+      continue;
     return groups
       .sort(([a], [b]) => Number(a > b) - Number(a < b))
       .flatMap(([value, group]) => {
@@ -141,13 +167,6 @@ function splitByTraits(slices: Slice[], labels: string[]): Part[] {
   return splitByTurn(places, labels);
 }
 
-/** Some anonymisers give every file one UID, so a copy must match in all else too. */
-function withoutCopies(slices: Slice[]): Slice[] {
-  const identity = ({ image, frame, plane, traits }: Slice): string =>
-    JSON.stringify([image.sopInstanceUid || image.location.name, image.instanceNumber, frame, plane?.position, traits]);
-  return [...groupBy(slices, identity).values()].map(([first]) => first);
-}
-
 export function splitSeries(slices: Slice[]): Part[] {
   const alike: Slice[][] = [];
   for (const slice of slices) {
@@ -155,9 +174,5 @@ export function splitSeries(slices: Slice[]): Part[] {
     if (group) group.push(slice);
     else alike.push([slice]);
   }
-  return alike.flatMap((group) => {
-    const originals = withoutCopies(group);
-    const copies = group.length - originals.length;
-    return splitByTraits(originals, []).map((part) => ({ ...part, duplicates: part.duplicates + copies }));
-  });
+  return alike.flatMap((group) => splitByTraits(group, []));
 }
