@@ -1,5 +1,6 @@
 import type { Access, ChosenPath } from './chosen-path';
 import { measuringContract } from './measuring';
+import { exportContract } from './export';
 import type { Call } from './method';
 import { studyContract } from './study';
 import type { StudyEvents } from './study';
@@ -8,6 +9,7 @@ import type { StudyEvents } from './study';
 export const engineContract = {
   ...studyContract,
   ...measuringContract,
+  ...exportContract,
 };
 
 /** All that the engine tells the window unasked, with each event's payload. */

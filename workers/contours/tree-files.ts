@@ -87,6 +87,6 @@ export async function readTree(path: string): Promise<VesselTree> {
 }
 
 /** Writes the centrelines in the format that the extension names. */
-export async function writeTree(path: string, tree: VesselTree): Promise<void> {
-  await writeOutput(path, ENCODERS[formatOf(path, TREE_FORMATS)](tree));
+export async function writeTree(path: string, tree: VesselTree, format?: TreeFormat): Promise<void> {
+  await writeOutput(path, ENCODERS[formatOf(path, TREE_FORMATS, format)](tree));
 }

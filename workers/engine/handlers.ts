@@ -1,10 +1,12 @@
 import type { engineContract } from '../../core/contract/engine';
 import type { Handlers } from '../../core/contract/method';
 import { measuringHandlers } from './features/measuring';
+import { exportHandlers } from './features/export';
 import { studyHandlers } from './features/study';
 import type { Session } from './session';
 
 export const engineHandlers: Handlers<typeof engineContract, Session> = {
   ...studyHandlers,
   ...measuringHandlers,
+  ...exportHandlers,
 };

@@ -1,0 +1,15 @@
+import * as z from 'zod';
+import { SEGMENT_FORMATS, TREE_FORMATS } from '../export/formats';
+import { chosenPathSchema } from './chosen-path';
+import { takes } from './method';
+
+const file = z.object({ file: chosenPathSchema });
+const oneOf = <Name extends string>(formats: Record<Name, unknown>): z.ZodType<Name> =>
+  z.enum(Object.keys(formats) as Name[]);
+
+export const exportContract = {
+  /** Gives the ids of the segmentations that the file held. It may fail with an `OtherFrameError`. */
+  importSegments: takes(file.extend({ acceptOtherFrame: z.boolean().optional() })).gives<string[]>(),
+  exportSegments: takes(file.extend({ ids: z.array(z.string()).min(1), format: oneOf(SEGMENT_FORMATS) })).gives(),
+  exportTree: takes(file.extend({ format: oneOf(TREE_FORMATS) })).gives(),
+};

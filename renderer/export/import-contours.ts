@@ -1,0 +1,43 @@
+import { create } from 'zustand';
+import type { ChosenPath } from '../../core/contract/chosen-path';
+import { isOtherFrame } from '../../core/export/other-frame';
+import { desktop } from '../session/desktop';
+import { engine } from '../session/engine';
+import { useSession } from '../session/store';
+
+interface FrameQuestion {
+  answer: (placeAnyway: boolean) => void;
+}
+
+const FILTERS = [
+  { name: 'Masks and contours', extensions: ['dcm', 'seg', 'nii', 'gz', 'nrrd', 'nhdr', 'mha', 'mhd'] },
+  { name: 'All files', extensions: ['*'] },
+];
+
+export const useFrameQuestion = create<{ question: FrameQuestion | null }>(() => ({ question: null }));
+
+function askAboutFrame(): Promise<boolean> {
+  useFrameQuestion.getState().question?.answer(false);
+  return new Promise<boolean>((resolve) => {
+    const answer = (placeAnyway: boolean): void => {
+      useFrameQuestion.setState({ question: null });
+      resolve(placeAnyway);
+    };
+    useFrameQuestion.setState({ question: { answer } });
+  });
+}
+
+/** Adds a file's segments to the study and gives their ids: none if the user backs out. With no file, asks for one. */
+export async function importContours(title: string, known?: ChosenPath): Promise<string[]> {
+  const file = known ?? (await desktop.chooseFileToOpen({ title, filters: FILTERS }));
+  if (!file) return [];
+  const studyId = useSession.getState().study?.id;
+  try {
+    return await engine.importSegments({ file });
+  } catch (error) {
+    if (!isOtherFrame(error)) throw error;
+    // The answer holds only for the scan that it was asked about.
+    const placeAnyway = (await askAboutFrame()) && useSession.getState().study?.id === studyId;
+    return placeAnyway ? engine.importSegments({ file, acceptOtherFrame: true }) : [];
+  }
+}

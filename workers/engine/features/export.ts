@@ -1,0 +1,54 @@
+import type { exportContract } from '../../../core/contract/export';
+import type { Handlers } from '../../../core/contract/method';
+import { InputError } from '../../../core/errors';
+import type { Segmentation } from '../../../core/work/segmentation';
+import { readSegmentSet } from '../../contours/read-segments';
+import { writeTree } from '../../contours/tree-files';
+import { writeSegmentSet } from '../../contours/write-segments';
+import type { Session } from '../session';
+
+export const exportHandlers: Handlers<typeof exportContract, Session> = {
+  importSegments: ({ file, acceptOtherFrame }, session) => {
+    const { study } = session;
+    return session.runJob('Reading contours', async (context) => {
+      const read = await readSegmentSet(
+        await session.pathToRead(file),
+        { scan: study.scan, acceptOtherFrame },
+        context,
+      );
+      const segments = read.segments.filter(({ runs }) => runs.length > 0);
+      if (segments.length === 0) throw new InputError(`${file.name} marks no voxel of this scan.`);
+      const added: Segmentation[] = [];
+      for (const { name, color, isManual } of segments) {
+        const draft = study.draft(name, { method: 'imported', parameters: { isManual } }, added);
+        const isColorFree = [...study.work.segmentations, ...added].every((other) => other.color !== color);
+        added.push(color && isColorFree ? { ...draft, color } : draft);
+      }
+      study.commit({
+        label: 'Import contours',
+        work: { segmentations: [...study.work.segmentations, ...added] },
+        contents: Object.fromEntries(added.map(({ id }, n) => [id, segments[n].runs])),
+      });
+      return added.map(({ id }) => id);
+    });
+  },
+
+  exportSegments: ({ file, ids, format }, session) => {
+    const { study } = session;
+    const segments = ids.map((id, n) => {
+      const { name, color, origin } = study.segmentation(id);
+      const isManual = origin.method === 'drawn' || origin.parameters.isManual === true;
+      return { number: n + 1, name, color, isManual, runs: study.runsOf(id) };
+    });
+    const { scan } = study;
+    return session.runExport('Exporting', async (context) =>
+      writeSegmentSet(await session.pathToWrite(file), { grid: scan.volume.grid, segments }, { scan, format }, context),
+    );
+  },
+
+  exportTree: ({ file, format }, session) => {
+    const { tree } = session.study.work;
+    if (!tree) throw new InputError('Track an artery first.');
+    return session.runExport('Exporting', async () => writeTree(await session.pathToWrite(file), tree, format));
+  },
+};
