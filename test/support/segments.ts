@@ -1,0 +1,47 @@
+import { indexOfOffset, voxelCount } from '../../core/geometry/grid';
+import type { Grid } from '../../core/geometry/grid';
+import { createMask } from '../../core/image/mask';
+import type { Segment } from '../../core/image/mask';
+import { createVolume } from '../../core/image/volume';
+import { unattended } from '../../core/job';
+import { writeDicomSeries } from '../../workers/dicom-writing/image-series';
+import { openScan } from '../../workers/formats/open';
+
+export function maskWhere(grid: Grid, inside: (i: number, j: number, k: number) => boolean) {
+  const mask = createMask(grid);
+  for (let n = 0; n < voxelCount(grid); n++)
+    mask.voxels[n] = Number(inside(...(indexOfOffset(grid, n) as never as [number, number, number])));
+  return mask;
+}
+
+/** Without symmetry: a tube with an island in its hole and a slice left out; a wedge that overlaps it; lone voxels. */
+export function awkwardSegments(grid: Grid): Segment[] {
+  const tube = (i: number, j: number, k: number) => {
+    const radius = Math.hypot(i - 9 - k / 2, j - 8);
+    return k !== 4 && k < 8 && (radius < 1.2 || (radius > 3.5 && radius < 7));
+  };
+  return [
+    { number: 1, name: 'LAD', color: '#f0564a', mask: maskWhere(grid, tube) },
+    {
+      number: 2,
+      name: 'Anévrisme 瘤 aneurysm',
+      color: '#4cc9f0',
+      mask: maskWhere(grid, (i, j, k) => i > 12 + j && k > 1),
+    },
+    {
+      number: 3,
+      name: '=cmd()',
+      color: '#3ddc97',
+      mask: maskWhere(grid, (i, j, k) => j > 18 && i < 6 && (i + j) % 2 === 0 && k % 2 === 0),
+    },
+  ];
+}
+
+export const PATIENT_NAME = 'Östlund^Zoë';
+
+/** An empty CT series on `grid`, written to `folder` and opened again. */
+export async function dicomScan(folder: string, grid: Grid, seed = 1) {
+  const options = { modality: 'CT', patientName: PATIENT_NAME, description: 'Test', seed } as const;
+  await writeDicomSeries(folder, createVolume(grid, Int16Array), options, unattended);
+  return openScan(folder, undefined, unattended);
+}
