@@ -5,6 +5,7 @@ import { description, version } from '../../package.json';
 import { addConvertCommand } from './commands/convert';
 import { addInfoCommand } from './commands/info';
 import { addPhantomCommand } from './commands/phantom';
+import { addAnalyzeCommand } from './commands/analyze';
 import { addTrackCommand } from './commands/track';
 import { printable } from './run-command';
 
@@ -17,6 +18,7 @@ const program = new Command('ostium')
 
 // Commands load their jobs only when they run, which keeps start-up short.
 addInfoCommand(program);
+addAnalyzeCommand(program);
 addPhantomCommand(program);
 addConvertCommand(program);
 addTrackCommand(program);

@@ -1,1 +1,1 @@
-export {};
+export { readArteries } from './read-arteries';

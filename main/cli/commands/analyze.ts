@@ -1,0 +1,43 @@
+import type { Command } from 'commander';
+import type { AnalyzeRequest, AnalyzeResult } from '../../../workers/jobs/analyze';
+import { seriesOption } from '../arguments';
+import { runCommand } from '../run-command';
+
+function describe({ lesions, vessels, notFollowed, dominance }: AnalyzeResult): string {
+  const lesionLines = lesions.map(
+    ({ branch, branchName, arcMm, diameterStenosis, band, minimalDiameterMm, lengthMm, calcified }) =>
+      `${branchName ?? `Branch ${branch}`} at ${arcMm.toFixed(0)} mm: ${diameterStenosis.toFixed(0)}% stenosis (band ${band}), ` +
+      `${minimalDiameterMm.toFixed(1)} mm wide, ${lengthMm.toFixed(0)} mm long${calcified ? ', calcified' : ''}`,
+  );
+  const unread = vessels.flatMap(({ branch, name, stretches }) =>
+    stretches
+      .filter(({ reason }) => reason && reason !== 'small')
+      .map(
+        ({ fromMm, toMm, reason }) =>
+          `${name ?? `Branch ${branch}`} ${fromMm.toFixed(0)}-${toMm.toFixed(0)} mm (${reason})`,
+      ),
+  );
+  const notAssessed = [...unread, ...notFollowed.map((name) => `${name} (not in the tree)`)];
+  return [
+    `Measured ${vessels.length} ${vessels.length === 1 ? 'branch' : 'branches'}. Dominance: ${dominance ?? 'not known'}.`,
+    ...(lesions.length > 0 ? lesionLines : ['No stenosis was found in what could be assessed.']),
+    ...(notAssessed.length > 0 ? [`Not assessed: ${notAssessed.join(', ')}`] : []),
+  ].join('\n');
+}
+
+export function addAnalyzeCommand(program: Command): void {
+  program
+    .command('analyze')
+    .description('measure the lumen along every branch of a coronary tree, and grade its stenoses')
+    .argument('<input>', 'a DICOM folder or file, or a NIfTI, NRRD or MetaImage file')
+    .requiredOption('--tree <file>', 'the tree, as `track` writes it')
+    .option('--csv <file>', 'also write the findings as a table')
+    .addOption(seriesOption())
+    .action((input: string, options: Omit<AnalyzeRequest, 'input'>, command: Command) =>
+      runCommand(
+        command,
+        async (context) => (await import('../../../workers/jobs/analyze')).analyzeJob({ input, ...options }, context),
+        describe,
+      ),
+    );
+}

@@ -1,0 +1,129 @@
+import { bandOf, LEAST_GRADED_DIAMETER_MM, NOT_ASSESSED_REASONS } from '../../core/vessels/analysis';
+import type {
+  Corrections,
+  Lesion,
+  NotAssessedReason,
+  Section,
+  Stretch,
+  VesselAnalysis,
+} from '../../core/vessels/analysis';
+import { withContours, withReferences } from './corrections';
+import { STEP_MM } from './course';
+import { lesionOf, lossOf, narrowingsOf } from './lesions';
+import type { Narrowing } from './lesions';
+import type { MeasuredCourse } from './measure-tree';
+import { blurAlong } from './patch';
+import type { Scanner } from './patch';
+import { doubtsOf, isDisplacedAt } from './readability';
+import { referenceOf } from './reference';
+import { sectionsOf, withArea } from './sections';
+import { spansOf, widened } from './trend';
+
+export interface Reading {
+  vessel: VesselAnalysis;
+  lesions: Lesion[];
+  /** Before the user's corrections. */
+  originReferenceMm: number;
+}
+
+/** An artery that is still this wide where its line ends goes on, or is blocked. Either way it was not followed. */
+const UNFINISHED_DIAMETER_MM = 2.5;
+/** A step narrows a vessel over no more than this, and what the blur adds. */
+const ABRUPT_MM = 3;
+const TRUST_NEAR_CALCIUM = 0.3;
+
+/** Why a narrowing is not to be believed, if it is not. */
+function objectionTo(
+  scanner: Scanner,
+  sections: Section[],
+  { first, neck, last }: Narrowing,
+  goesOn: boolean,
+): NotAssessedReason | undefined {
+  const span = sections.slice(first, last + 1);
+  if (span.some(({ corrected }) => corrected)) return undefined;
+  const depth = lossOf(sections[neck]);
+  // With no lumen beyond it, a narrowing cannot be told from a line that has run off the vessel's visible end.
+  if (!goesOn && last === sections.length - 1 && lossOf(sections[last]) > 0.6 * depth) return 'faint';
+  const halfWidthMm = STEP_MM * span.filter((section) => lossOf(section) > depth / 2).length;
+  const isAbrupt = halfWidthMm <= ABRUPT_MM + 2.4 * blurAlong(scanner, sections[neck].tangent);
+  return isAbrupt && isDisplacedAt(scanner, sections, neck) ? 'step' : undefined;
+}
+
+/** `daughtersMm` are the references with which the branches that carry on from this one's end start. */
+export function readVessel(
+  scanner: Scanner,
+  measured: MeasuredCourse,
+  corrections: Corrections,
+  daughtersMm: number[],
+): Reading {
+  const { course, fits } = measured;
+  const { id, name } = course.branch;
+  const own = <Correction extends { branch: unknown }>(all: Correction[]): Correction[] =>
+    all.filter(({ branch }) => branch === id);
+  const drawn = withContours(sectionsOf(scanner, measured), own(corrections.contours));
+  const nearDrawn = widened(
+    drawn.map(({ corrected }) => corrected),
+    4,
+  );
+  const doubts = doubtsOf(scanner, measured)
+    .slice(0, drawn.length)
+    .map((doubt, n) => (nearDrawn[n] ? undefined : doubt));
+  const trust = drawn.map((_, n) =>
+    doubts[n] || course.atFork[n] ? 0 : fits[n].layers === 'plain' ? 1 : TRUST_NEAR_CALCIUM,
+  );
+  // A trunk is no narrower than its daughters, which is all that shows a short left main to be diseased throughout.
+  const automatic = referenceOf(
+    drawn.map(({ diameterMm }) => diameterMm),
+    trust,
+    course.atFork,
+  ).map((mm) => Math.max(mm, ...daughtersMm));
+  const referenceMm = withReferences(drawn, automatic, own(corrections.references));
+  const sections = drawn.map((section, n) => {
+    // What a section through a fork holds beyond the vessel's own width is the other branch.
+    const isMouth = course.atFork[n] && !nearDrawn[n] && section.diameterMm > automatic[n];
+    if (referenceMm[n] < LEAST_GRADED_DIAMETER_MM) doubts[n] ??= 'small';
+    const lumen = isMouth ? withArea(section, (Math.PI * automatic[n] ** 2) / 4) : section;
+    return { ...lumen, referenceMm: referenceMm[n], assessed: doubts[n] === undefined };
+  });
+
+  const lesions: Lesion[] = [];
+  for (const narrowing of narrowingsOf(sections)) {
+    const objection = objectionTo(scanner, sections, narrowing, daughtersMm.length > 0);
+    if (!objection) lesions.push(lesionOf(measured, sections, narrowing));
+    for (let n = narrowing.first; objection && n <= narrowing.last; n++)
+      [doubts[n], sections[n].assessed] = [objection, false];
+  }
+
+  const lengthMm = sections.at(-1)?.arcMm ?? 0;
+  const stretchesWhere = (holds: (n: number) => boolean, label: Pick<Stretch, 'kind' | 'reason'>): Stretch[] =>
+    spansOf(sections.map((_, n) => holds(n))).map(([first, last]) => ({
+      ...label,
+      fromMm: Math.max(0, (first - 0.5) * course.stepMm),
+      toMm: Math.min(lengthMm, (last + 0.5) * course.stepMm),
+    }));
+  const isUnfinished = daughtersMm.length === 0 && (automatic.at(-1) ?? Infinity) > UNFINISHED_DIAMETER_MM;
+  const stretches: Stretch[] = [
+    ...stretchesWhere((n) => fits[n].layers === 'calcium', { kind: 'calcified' }),
+    ...stretchesWhere((n) => fits[n].layers === 'stent', { kind: 'stent' }),
+    ...(Object.keys(NOT_ASSESSED_REASONS) as NotAssessedReason[]).flatMap((reason) =>
+      stretchesWhere((n) => doubts[n] === reason, { kind: 'not-assessed', reason }),
+    ),
+    ...(isUnfinished
+      ? [{ kind: 'not-assessed', reason: 'unfollowed', fromMm: Math.max(0, lengthMm - 1), toMm: lengthMm } as const]
+      : []),
+  ].sort((a, b) => a.fromMm - b.fromMm);
+
+  const isRead =
+    sections.some(({ assessed }) => assessed) && stretches.every(({ reason }) => !reason || reason === 'small');
+  // CAD-RADS counts plaque without stenosis as minimal disease.
+  const worst = Math.max(
+    Number(stretches.some(({ kind }) => kind === 'calcified')),
+    ...lesions.map(({ diameterStenosis }) => diameterStenosis),
+  );
+  const band = lesions.length > 0 || isRead ? bandOf(worst) : null;
+  return {
+    vessel: { branch: id, name, lengthMm, sections, stretches, band },
+    lesions,
+    originReferenceMm: automatic[0] ?? 0,
+  };
+}

@@ -1,0 +1,100 @@
+import { BlurredOval } from './blurred-disc';
+import type { SectionBlur } from './blurred-disc';
+
+// A cross-section is modelled as layers under the scanner's blur: a bed that varies smoothly, a disc of wall and
+// plaque, an oval of blood, and where there is one, a ring of struts or an oval of calcium. These are its unknowns.
+export const X = 0;
+export const Y = 1;
+export const RADIUS = 2;
+export const OVAL_A = 3;
+export const OVAL_B = 4;
+export const BLOOD = 5;
+export const WALL = 6;
+export const WALL_X = 7;
+export const WALL_Y = 8;
+/** The bed's mean, then two harmonics for each of the orders 1 and 2. */
+export const BED = 9;
+/** Of the ring in HU·mm, or of the calcium in HU. */
+export const DENSITY = 14;
+export const CALCIUM_X = 15;
+export const CALCIUM_Y = 16;
+export const CALCIUM_RADIUS = 17;
+export const CALCIUM_A = 18;
+export const CALCIUM_B = 19;
+
+export const UNKNOWNS = { plain: 14, stent: 15, calcium: 20 } as const;
+export type Layers = keyof typeof UNKNOWNS;
+
+const SOFT_TISSUE_HU = 50;
+const STRUT_MM = 0.2;
+
+const [lumen, wall, dense] = [new BlurredOval(), new BlurredOval(), new BlurredOval()];
+
+/** Sets the model that `predict` evaluates. */
+export function placeLayers(p: Float64Array, layers: Layers, blur: SectionBlur): void {
+  lumen.place(p[X], p[Y], p[RADIUS], p[OVAL_A], p[OVAL_B], blur);
+  const roundness = p[RADIUS] / (p[RADIUS] + p[WALL]);
+  wall.place(
+    p[X] + p[WALL_X],
+    p[Y] + p[WALL_Y],
+    p[RADIUS] + p[WALL],
+    roundness * p[OVAL_A],
+    roundness * p[OVAL_B],
+    blur,
+  );
+  if (layers === 'stent') dense.place(p[X], p[Y], p[RADIUS] + STRUT_MM, p[OVAL_A], p[OVAL_B], blur);
+  if (layers === 'calcium')
+    dense.place(p[CALCIUM_X], p[CALCIUM_Y], p[CALCIUM_RADIUS], p[CALCIUM_A], p[CALCIUM_B], blur);
+}
+
+/** The model's value at (x, y). Its derivatives go into `by`. The bed's harmonics are 1 at a distance of 1/`perMm`. */
+export function predict(
+  p: Float64Array,
+  layers: Layers,
+  x: number,
+  y: number,
+  perMm: number,
+  by: Float64Array,
+): number {
+  lumen.at(x, y);
+  wall.at(x, y);
+  const [bx, by1] = [(x - p[X]) * perMm, (y - p[Y]) * perMm];
+  const [second, secondTurned] = [bx * bx - by1 * by1, 2 * bx * by1];
+  const bedHu = p[BED] + p[BED + 1] * bx + p[BED + 2] * by1 + p[BED + 3] * second + p[BED + 4] * secondTurned;
+  const wallHu = SOFT_TISSUE_HU - bedHu;
+  const ringHu = layers === 'stent' ? p[DENSITY] / STRUT_MM : 0;
+  const bloodHu = p[BLOOD] - SOFT_TISSUE_HU - ringHu;
+  let value = bedHu + wallHu * wall.share + bloodHu * lumen.share;
+
+  by[BLOOD] = lumen.share;
+  by[WALL] = wallHu * wall.byRadius;
+  by[WALL_X] = wallHu * wall.byX;
+  by[WALL_Y] = wallHu * wall.byY;
+  by[X] = bloodHu * lumen.byX + by[WALL_X];
+  by[Y] = bloodHu * lumen.byY + by[WALL_Y];
+  by[RADIUS] = bloodHu * lumen.byRadius + by[WALL];
+  const roundness = p[RADIUS] / (p[RADIUS] + p[WALL]);
+  by[OVAL_A] = bloodHu * lumen.byA + roundness * wallHu * wall.byA;
+  by[OVAL_B] = bloodHu * lumen.byB + roundness * wallHu * wall.byB;
+  const open = 1 - wall.share;
+  by[BED] = open;
+  by[BED + 1] = open * bx;
+  by[BED + 2] = open * by1;
+  by[BED + 3] = open * second;
+  by[BED + 4] = open * secondTurned;
+  if (layers === 'plain') return value;
+
+  dense.at(x, y);
+  const denseHu = layers === 'stent' ? ringHu : p[DENSITY];
+  value += denseHu * dense.share;
+  by[DENSITY] = layers === 'stent' ? (dense.share - lumen.share) / STRUT_MM : dense.share;
+  by.fill(0, CALCIUM_X);
+  // The ring has the lumen's own place and shape, and the calcium's unknowns are in the same order as those.
+  const first = layers === 'stent' ? X : CALCIUM_X;
+  by[first] += denseHu * dense.byX;
+  by[first + 1] += denseHu * dense.byY;
+  by[first + 2] += denseHu * dense.byRadius;
+  by[first + 3] += denseHu * dense.byA;
+  by[first + 4] += denseHu * dense.byB;
+  return value;
+}
