@@ -6,7 +6,7 @@ import { firstGuess, fitSection } from './fit-section';
 import type { Expectation, Fit } from './fit-section';
 import { patchOf, valueIn } from './patch';
 import type { Plane, Scanner } from './patch';
-import { BED, BLOOD, CALCIUM_RADIUS, CALCIUM_X, CALCIUM_Y, DENSITY, RADIUS, X, Y } from './section-model';
+import { BED, CALCIUM_RADIUS, DENSITY, RADIUS, X, Y } from './section-model';
 import { spansOf } from './trend';
 
 const PLAQUE_DEVIATION_MM = 0.3;
