@@ -1,9 +1,11 @@
 import { indexOfOffset, voxelCount } from '../../core/geometry/grid';
 import type { Grid } from '../../core/geometry/grid';
+import { patientPoint } from '../../core/geometry/vec3';
 import { createMask } from '../../core/image/mask';
 import type { Segment } from '../../core/image/mask';
 import { createVolume } from '../../core/image/volume';
 import { unattended } from '../../core/job';
+import type { VesselTree } from '../../core/vessels/tree';
 import { writeDicomSeries } from '../../workers/dicom-writing/image-series';
 import { openScan } from '../../workers/formats/open';
 
@@ -45,3 +47,24 @@ export async function dicomScan(folder: string, grid: Grid, seed = 1) {
   await writeDicomSeries(folder, createVolume(grid, Int16Array), options, unattended);
   return openScan(folder, undefined, unattended);
 }
+
+/** A trunk along x, and a side branch that leaves it between two of its points. */
+export const forkedTree: VesselTree = {
+  version: 1,
+  branches: [
+    {
+      id: 0,
+      parent: null,
+      name: 'LAD',
+      points: [0, 4, 8, 12].map((x) => patientPoint(x, -20, 35.5)),
+      radii: [2, 1.75, 1.5, 1.25],
+    },
+    {
+      id: 1,
+      parent: 0,
+      name: '=cmd()',
+      points: [0, 3, 6].map((n) => patientPoint(5, -20 + n, 35.5)),
+      radii: [1, 0.75, 0.5],
+    },
+  ],
+};

@@ -2,6 +2,8 @@ import type { Grid } from '../../core/geometry/grid';
 import { maskFromRuns } from '../../core/image/mask';
 import type { Segment } from '../../core/image/mask';
 import type { JobContext } from '../../core/job';
+import type { Keyword } from '../dicom-writing/attributes';
+import { legalUid } from '../dicom-writing/uids';
 import type { Scan } from '../formats/scan';
 import { runTask } from '../pool/pool';
 import { targetOfGrid } from './reading/target';
@@ -17,10 +19,19 @@ export interface ReadOptions {
 }
 
 function targetOf({ scan, grid, acceptOtherFrame = false }: ReadOptions): Target | undefined {
-  if (!scan) return grid && targetOfGrid(grid);
-  const { seriesUid, frameOfReferenceUid } = scan.info;
-  const target = { ...targetOfGrid(scan.volume.grid), seriesUid, frameOfReferenceUid, acceptOtherFrame };
-  return scan.dicom ? { ...target, slicePositions: scan.dicom.slices.map(({ position }) => position) } : target;
+  if (!scan?.dicom) {
+    const plainGrid = scan?.volume.grid ?? grid;
+    return plainGrid && targetOfGrid(plainGrid);
+  }
+  const { info, volume, dicom } = scan;
+  const withStandIn = (uid: string, role: Keyword): string[] => (uid ? [uid, legalUid(uid, role, dicom)] : []);
+  return {
+    grid: volume.grid,
+    seriesUids: withStandIn(info.seriesUid, 'SeriesInstanceUID'),
+    frameUids: withStandIn(info.frameOfReferenceUid, 'FrameOfReferenceUID'),
+    slicePositions: dicom.slices.map(({ position }) => position),
+    acceptOtherFrame,
+  };
 }
 
 /** Every segment of a SEG, RTSTRUCT, `.seg.nrrd`, label map or mask, empty ones too, placed by patient position. */

@@ -2,6 +2,7 @@ import { formatOf, SEGMENT_FORMATS } from '../../core/export/formats';
 import type { SegmentFormat } from '../../core/export/formats';
 import type { Segment } from '../../core/image/mask';
 import type { JobContext } from '../../core/job';
+import { isLegalUid } from '../dicom-writing/uids';
 import { writeOutput } from '../files/output';
 import type { Scan } from '../formats/scan';
 import { writeNrrd } from '../formats/voxel-files/write-nrrd';
@@ -14,6 +15,20 @@ export interface WriteOptions {
   scan?: Scan;
   /** Picks among formats that share an extension. */
   format?: SegmentFormat;
+}
+
+function warnOfWeakReferences(scan: Scan | undefined, { warn }: JobContext): void {
+  if (!scan?.dicom) return warn('With no DICOM source series, the file names no patient and refers to no images.');
+  const { studyUid, seriesUid, frameOfReferenceUid } = scan.info;
+  if (
+    ![studyUid, seriesUid, frameOfReferenceUid, ...scan.dicom.slices.map((slice) => slice.sopInstanceUid)].every(
+      isLegalUid,
+    )
+  ) {
+    warn(
+      'Some UIDs of the source series are missing or illegal. The file has stand-ins, so an archive may file it apart.',
+    );
+  }
 }
 
 /** Writes a mask or a surface file, in the format that the extension names. */
@@ -31,10 +46,8 @@ export async function writeSegmentSet(
   if (format === 'nifti' || format === 'nrrd' || format === 'metaimage') {
     return writeVolume(path, await runTask('contours', 'toLabelMap', set, { signal }), context);
   }
+  if (format === 'seg' || format === 'rtstruct') warnOfWeakReferences(options.scan, context);
   const dicom = options.scan?.dicom;
-  if (!dicom && (format === 'seg' || format === 'rtstruct')) {
-    context.warn('With no DICOM source series, the file names no patient and refers to no images.');
-  }
   await writeOutput(path, await runTask('contours', 'encodeSegmentFile', { set, format, dicom }, { signal }));
 }
 

@@ -8,7 +8,7 @@ import type { DicomSource, SourceSlice } from '../formats/scan';
 import type { Keyword } from './attributes';
 import type { DataSet, Instance } from './encode';
 import { tag } from './tag';
-import { newUid } from './uids';
+import { legalUid, newUid } from './uids';
 
 /** The series that a SEG or RTSTRUCT is drawn on. */
 export interface SourceSeries {
@@ -57,9 +57,18 @@ const INHERITED = {
 
 type Inherited = Record<keyof typeof INHERITED, string>;
 
-export function sourceSeriesOf({ header, slices }: DicomSource): SourceSeries {
-  const { dataSet } = parseDataSet(header, 'The source series');
-  return { images: slices, attribute: (keyword) => text(dataSet, tag(keyword)) };
+export function sourceSeriesOf(dicom: DicomSource): SourceSeries {
+  const { dataSet } = parseDataSet(dicom.header, 'The source series');
+  return {
+    images: dicom.slices.map((slice, n) => ({
+      ...slice,
+      sopInstanceUid: legalUid(slice.sopInstanceUid, `image ${slice.frame ? 0 : n}`, dicom),
+    })),
+    attribute: (keyword) => {
+      const value = text(dataSet, tag(keyword));
+      return keyword.endsWith('UID') ? legalUid(value, keyword, dicom) : value;
+    },
+  };
 }
 
 function dateAndTimeNow(): [date: string, time: string] {

@@ -107,8 +107,10 @@ export function planeSpacing({ stacks, statedSpacingMm, thicknessMm }: Drawing<u
 
 function reachOf(drawing: Drawing<unknown>, target: Target): Reach {
   const { normal, stacks, seriesUids, statedSpacingMm } = drawing;
-  const isUnattributed = seriesUids.length === 0 || target.seriesUid === '';
-  const isOnTarget = isUnattributed ? !usualGap(stacks).recurs : seriesUids.includes(target.seriesUid);
+  const isUnattributed = seriesUids.length === 0 || target.seriesUids.length === 0;
+  const isOnTarget = isUnattributed
+    ? !usualGap(stacks).recurs
+    : seriesUids.some((uid) => target.seriesUids.includes(uid));
   const ofSlices = isOnTarget && statedSpacingMm === undefined ? reachOfSlices(target, normal, stacks) : undefined;
   return ofSlices ?? evenReach(planeSpacing(drawing) ?? (slicedAcross(target.grid, normal) ?? target.grid).spacing[2]);
 }

@@ -60,7 +60,9 @@ export function readRtstruct(root: DataSet, reading: Reading): SegmentSet {
     throw new InputError(`${path} holds contours, which need a scan's grid to become a mask. Name it with --image.`);
   const seriesUids = referencedSeries(root).filter(Boolean);
   // rt-utils makes up a frame of reference, even for the series that it names.
-  const madeUpFrame = code(root, tag('ManufacturerModelName')) === 'rt-utils' && seriesUids.includes(target.seriesUid);
+  const madeUpFrame =
+    code(root, tag('ManufacturerModelName')) === 'rt-utils' &&
+    seriesUids.some((uid) => target.seriesUids.includes(uid));
   if (!madeUpFrame) {
     const ofFile = code(
       items(root, tag('ReferencedFrameOfReferenceSequence')).at(0) ?? root,

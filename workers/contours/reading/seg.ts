@@ -30,8 +30,6 @@ interface Frame {
 
 type Description = Omit<SparseSegment, 'runs'>;
 
-const NO_RUNS: Runs = new Uint32Array();
-
 /** A label map's background, which it may describe as a segment, is left out. */
 function describeSegments(root: DataSet, isLabelMap: boolean): Description[] {
   const background = isLabelMap ? (root.uint16(tag('PixelPaddingValue')) ?? 0) : undefined;
@@ -85,9 +83,10 @@ async function readFrames(
   for (const [n, grid] of grids.entries()) {
     const values = await pixels.decode(n);
     if (type === 'LABELMAP') {
-      const labels = runsByLabel(values, path);
-      for (const [number, own] of frames) own.push({ grid, runs: labels.get(number) ?? NO_RUNS });
-      for (const runs of labels.values()) runCount += runs.length / 2;
+      for (const [label, runs] of runsByLabel(values, path)) {
+        frames.get(label)?.push({ grid, runs });
+        runCount += runs.length / 2;
+      }
     } else {
       const referenced = groupOf(n, tag('SegmentIdentificationSequence'))?.uint16(tag('ReferencedSegmentNumber'));
       const own = frames.get(referenced ?? (segments.length === 1 ? segments[0].number : NaN));

@@ -12,9 +12,9 @@ import type { SegmentSet, SparseSegment } from '../sparse-segment';
 /** Where a file's segments are to land. */
 export interface Target {
   grid: Grid;
-  /** '' if it has none, as for the next. */
-  seriesUid: string;
-  frameOfReferenceUid: string;
+  /** Its own UID and the stand-in that Ostium writes for an illegal one. Empty if it has none, as is the next. */
+  seriesUids: string[];
+  frameUids: string[];
   /** A point in each slice as it was acquired, which after resampling is not a slice of `grid`. */
   slicePositions: PatientPoint[];
   acceptOtherFrame: boolean;
@@ -32,11 +32,11 @@ const NAMES_LISTED = 5;
 
 export function targetOfGrid(grid: Grid): Target {
   const slicePositions = Array.from({ length: grid.size[2] }, (_, k) => toPatient(grid, indexPoint(0, 0, k)));
-  return { grid, seriesUid: '', frameOfReferenceUid: '', slicePositions, acceptOtherFrame: false };
+  return { grid, seriesUids: [], frameUids: [], slicePositions, acceptOtherFrame: false };
 }
 
 export function checkFrameOfReference({ path, target, warn }: Reading, uids: string[]): void {
-  if (!target?.frameOfReferenceUid || uids.every((uid) => uid === '' || uid === target.frameOfReferenceUid)) return;
+  if (!target?.frameUids.length || uids.every((uid) => uid === '' || target.frameUids.includes(uid))) return;
   const fault = `${path} is in another frame of reference than the scan, so its positions may not match`;
   if (!target.acceptOtherFrame) throw new OtherFrameError(`${fault}. To use them anyway, give --accept-other-frame.`);
   warn(`${fault}.`);
