@@ -2,13 +2,13 @@ import { InputError } from '../../core/errors';
 import { formatOf, SEGMENT_FORMATS, TREE_FORMATS } from '../../core/export/formats';
 import { lengthOf } from '../../core/geometry/polyline';
 import type { PatientPoint } from '../../core/geometry/vec3';
-import { maskFromRuns, millilitres } from '../../core/image/mask';
+import { millilitres } from '../../core/image/mask';
 import { countInRuns } from '../../core/image/runs';
 import { partOf } from '../../core/job';
 import type { JobContext } from '../../core/job';
 import type { Branch } from '../../core/vessels/tree';
 import { writeTree } from '../contours/tree-files';
-import { writeSegments } from '../contours/write-segments';
+import { writeSegmentSet } from '../contours/write-segments';
 import { refuseToOverwrite } from '../files/output';
 import { openScan } from '../formats/open';
 import { lumenRuns } from '../tracking/lumen-mask';
@@ -45,9 +45,9 @@ export async function trackFiles(input: string, options: TrackFilesOptions, cont
 
   const { grid } = scan.volume;
   if (output)
-    await writeSegments(
+    await writeSegmentSet(
       output,
-      [{ number: 1, name: 'Coronary lumen', mask: maskFromRuns(grid, runs) }],
+      { grid, segments: [{ number: 1, name: 'Coronary arteries', runs }] },
       { scan },
       partOf(context, 0.9, 1),
     );

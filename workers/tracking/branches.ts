@@ -1,4 +1,5 @@
 import { dot, normalized, subtract } from '../../core/geometry/vec3';
+import type { PatientPoint } from '../../core/geometry/vec3';
 import type { Branch } from '../../core/vessels/tree';
 import { evidenceOf } from './follow';
 import { upstreamOf } from './network';
@@ -23,7 +24,7 @@ function lumenRadius(scene: Scene, { radiusMm, tangent }: Node): number {
 }
 
 /** Cuts the nodes that `root` feeds into branches. At each fork, a branch goes on along its longest, straightest arm. */
-export function branchesFrom(scene: Scene, root: Node, firstId: number): Branch[] {
+export function branchesFrom(scene: Scene, root: Node, firstId: number, feeder?: Branch): Branch[] {
   const nodes = [root];
   for (const node of nodes) nodes.push(...node.children);
   const reach = new Map<Node, { steps: number; volume: number; next?: Node }>();
@@ -45,8 +46,10 @@ export function branchesFrom(scene: Scene, root: Node, firstId: number): Branch[
     reach.set(node, { steps: 1 + (beyond?.steps ?? 0), volume: node.radiusMm ** 2 + (beyond?.volume ?? 0), next });
   }
   const branches: Branch[] = [];
-  const starts: { first: Node; parent?: Branch; at?: number }[] = [{ first: root }];
-  for (const { first, parent, at = 0 } of starts) {
+  const starts: { first: Node; parent?: Branch; origin?: PatientPoint }[] = [
+    { first: root, parent: feeder, origin: root.parent?.centre },
+  ];
+  for (const { first, parent, origin } of starts) {
     const run = runFrom(first);
     const led = <Value>(values: Value[], origin?: Value): Value[] =>
       parent ? [origin ?? values[0], ...values] : values;
@@ -62,7 +65,7 @@ export function branchesFrom(scene: Scene, root: Node, firstId: number): Branch[
       points: smoothedLine(
         led(
           run.map(({ centre }) => centre),
-          parent?.points[at],
+          origin,
         ),
         1,
       ),
@@ -74,7 +77,8 @@ export function branchesFrom(scene: Scene, root: Node, firstId: number): Branch[
     run.forEach((node, n) => {
       for (const child of node.children) {
         const isTwig = (reach.get(child)?.steps ?? 0) < SHORTEST_TWIG_STEPS + node.radiusMm;
-        if (child !== run[n + 1] && !isTwig) starts.push({ first: child, parent: branch, at: parent ? n + 1 : n });
+        if (child !== run[n + 1] && !isTwig)
+          starts.push({ first: child, parent: branch, origin: branch.points[parent ? n + 1 : n] });
       }
     });
   }

@@ -1,86 +1,123 @@
-import { distance } from '../../core/geometry/vec3';
+import { distance, dot, normalized, subtract } from '../../core/geometry/vec3';
+import { median, quantile } from '../../core/statistics';
 import { follow } from './follow';
 import type { Field } from './follow';
-import { Growth, reversed } from './grow';
+import { Growth, originAmong, reversed } from './grow';
 import { Network, upstreamOf } from './network';
 import type { Node } from './network';
+import type { Pose } from './particles';
 import { aortaLikeness, poolsAhead } from './pools';
 import type { Pool } from './pools';
 import { refined } from './refine';
+import type { Scene } from './scene';
 import type { Section } from './section';
-import { median, quantile } from '../../core/statistics';
 
-/** Where a tree begins. */
+/** Where the vessel of a click gets its blood: from the aorta, from a tree that is there already, or from nowhere seen. */
 export interface Root {
   /** The sections from there to the click. */
   trunk: Section[];
   aorta?: Pool;
+  joint?: Node;
 }
 
 const CALIBRE_STEPS = 14;
 const LEAST_AORTA_LIKENESS = 0.55;
+/** How far beyond a vessel's end the aorta may begin, and how dark the way may get. Motion can blur an ostium away. */
+const WAYS_TO_AORTA = [
+  { reachMm: 2, dip: 0.3 },
+  { reachMm: 5, dip: 0.45 },
+  { reachMm: 8, dip: 0.6 },
+];
+/** The longest gap that a click bridges. The user has said that the vessel goes on. */
+const LONGEST_GAP_MM = 25;
 
 function calibreAt(tip: Node): number {
   return median(upstreamOf(tip, CALIBRE_STEPS).map(({ radiusMm }) => radiusMm));
 }
 
-/** The aorta, if the vessel that ends at `tip` comes out of it. Motion may leave a gap between the two. */
-function aortaAt({ scene }: Field, tip: Node): Pool | undefined {
+/** The aorta, if the vessel that ends at `end` comes out of it. */
+export function aortaAt(scene: Scene, end: Pose): Pool | undefined {
   const tried: Pool[] = [];
-  for (const [reachMm, dip] of [
-    [2, 0.3],
-    [5, 0.45],
-    [8, 0.6],
-  ]) {
-    for (const pool of poolsAhead(scene, tip, reachMm, dip)) {
+  for (const { reachMm, dip } of WAYS_TO_AORTA) {
+    for (const pool of poolsAhead(scene, end, reachMm, dip)) {
       if (tried.some(({ centre }) => distance(centre, pool.centre) < 9)) continue;
       tried.push(pool);
-      const likeness = aortaLikeness(scene, pool);
-      if (likeness > LEAST_AORTA_LIKENESS) return pool;
+      if (aortaLikeness(scene, pool) > LEAST_AORTA_LIKENESS) return pool;
     }
   }
   return undefined;
 }
 
-/** Explores from `start` in every direction until a branch, as wide as any so far, opens into the aorta. */
-export function findRoot({ scene, draw }: Field, start: Section): Root {
+/** The length of the gap between two ends that face each other, and else infinity. */
+export function gapBetween(one: Pose, other: Pose): number {
+  const gapMm = distance(one.centre, other.centre);
+  const across = normalized(subtract(other.centre, one.centre));
+  const facing = dot(one.tangent, across) - dot(other.tangent, across);
+  return gapMm < 4 || (gapMm < LONGEST_GAP_MM && facing > 0.9) ? gapMm : Infinity;
+}
+
+/** The node of `tree` that the vessel ending at `end` continues or leaves. */
+function jointFor(tree: Network, end: Node): Node | undefined {
+  const tips = tree
+    .within(end.centre, LONGEST_GAP_MM)
+    .filter((node) => node.children.length === 0 && gapBetween(end, node) < Infinity);
+  const walls = tree.within(end.centre, 4);
+  const tip = tips.sort((a, b) => gapBetween(end, a) - gapBetween(end, b)).at(0);
+  return walls.length > 0 && !(tip && walls.includes(tip)) ? originAmong(walls, reversed(end)) : tip;
+}
+
+/**
+ * Explores from `start` in every direction until a branch, as wide as any so far, opens into the aorta or meets the
+ * field's tree. Failing that, the widest end is the root. `onFirst` is given the vessel of the click itself.
+ */
+export function findRoot(
+  { scene, network: tree, draw }: Field,
+  start: Section,
+  onFirst: (run: Section[]) => void,
+): Root {
   const field: Field = { scene, network: new Network(), draw };
   const growth = new Growth(field, false);
-  const traces = [start, reversed(start)].map((way) => follow(field, way));
+  const ways = [start, reversed(start)];
+  const traces = ways.map((way) => follow(field, way));
   const [hub] = field.network.add([start]);
-  const runs = traces.map((trace) =>
-    trace.poses.length > 1
-      ? growth.accept(refined(scene, trace.poses).slice(1), trace, hub)
-      : field.network.add([trace === traces[0] ? start : reversed(start)], hub),
-  );
-  const tips: Node[] = [];
-  const trunkFrom = (tip: Node): Section[] => {
-    const nodes = upstreamOf(tip, Infinity);
+  const arms = traces.map(({ poses }, n) => (poses.length > 1 ? refined(scene, poses).slice(1) : [ways[n]]));
+  onFirst([...arms[1].toReversed(), ...arms[0]]);
+  const runs = arms.map((arm, n) => growth.accept(arm, traces[n], hub));
+  const trunkFrom = (end: Node): Section[] => {
+    const nodes = upstreamOf(end, Infinity);
     // The hub faces the first run, and so away from the second.
     return nodes.map((node) => (node === hub && nodes.includes(runs[1][0]) ? node : reversed(node)));
   };
+  const tips: Node[] = [];
   const rootAmong = (added: Node[][]): Root | undefined => {
-    const ends = added.map((run) => run[run.length - 1]).sort((a, b) => calibreAt(b) - calibreAt(a));
-    tips.push(...ends);
     const wide = quantile(
       field.network.nodes.map(({ radiusMm }) => radiusMm),
       0.7,
     );
-    for (const tip of ends.filter((end) => calibreAt(end) > 0.85 * wide)) {
-      const aorta = aortaAt(field, tip);
-      if (aorta) return { trunk: trunkFrom(tip), aorta };
+    const ends = added
+      .map((run) => run.find(({ centre }) => tree.covers(centre)) ?? run[run.length - 1])
+      .sort((a, b) => calibreAt(b) - calibreAt(a));
+    tips.push(...ends);
+    for (const end of ends) {
+      const aorta = calibreAt(end) > 0.85 * wide && !tree.covers(end.centre) ? aortaAt(scene, end) : undefined;
+      if (aorta) return { trunk: trunkFrom(end), aorta };
+    }
+    for (const end of ends) {
+      const joint = jointFor(tree, end);
+      if (joint)
+        return {
+          trunk: trunkFrom(end).filter((section, n, all) => n === all.length - 1 || !tree.covers(section.centre, 0.4)),
+          joint,
+        };
     }
     return undefined;
   };
-  let root = rootAmong(runs);
-  if (!root) for (const run of growth.branches()) if ((root = rootAmong([run]))) break;
-  return (
-    root ?? {
-      trunk: trunkFrom(
-        tips
-          .filter((tip) => tip.children.length === 0)
-          .reduce((best, tip) => (calibreAt(tip) > calibreAt(best) ? tip : best)),
-      ),
-    }
-  );
+  const first = rootAmong(runs);
+  if (first) return first;
+  for (const run of growth.branches()) {
+    const root = rootAmong([run]);
+    if (root) return root;
+  }
+  const [widest] = tips.filter(({ children }) => children.length === 0).sort((a, b) => calibreAt(b) - calibreAt(a));
+  return { trunk: trunkFrom(widest ?? tips[0]) };
 }

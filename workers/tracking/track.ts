@@ -19,5 +19,11 @@ export async function trackTree(
   context: JobContext,
 ): Promise<VesselTree> {
   context.progress(0, 'Tracking the arteries');
-  return runTask('tracking', 'growTrees', { volume, seeds, existing }, { signal: context.signal, onEvent: onGrowth });
+  const request = { volume, seeds, existing, isWatched: onGrowth !== undefined };
+  const { tree, warnings } = await runTask('tracking', 'growTrees', request, {
+    signal: context.signal,
+    onEvent: onGrowth,
+  });
+  for (const warning of warnings) context.warn(warning);
+  return tree;
 }

@@ -2,57 +2,131 @@ import { InputError } from '../../core/errors';
 import { offsetAt } from '../../core/geometry/grid';
 import type { PatientPoint } from '../../core/geometry/vec3';
 import type { Volume } from '../../core/image/volume';
+import { quantile } from '../../core/statistics';
+import { nearestOnTubes } from '../../core/vessels/nearest-on-tree';
 import type { VesselTree } from '../../core/vessels/tree';
 import { nameBranches } from '../measurement/name-branches';
 import { aortaCandidates } from './aorta';
-import { branchesFrom } from './branches';
+import type { Pipe } from './aorta';
 import { describePoint, noVesselAt, vesselNear } from './click';
 import { follow } from './follow';
 import type { Field } from './follow';
-import { Growth } from './grow';
+import { Forest } from './forest';
+import { bridge, Growth } from './grow';
 import { Network } from './network';
+import { ostiaOf } from './ostia';
+import type { Ostium } from './ostia';
 import { refined } from './refine';
 import { findRoot } from './root';
 import { sceneAround } from './scene';
-import { quantile } from '../../core/statistics';
+import type { Scene } from './scene';
+import type { Section } from './section';
 
 export interface TrackRequest {
   volume: Volume;
   seeds: PatientPoint[];
   existing?: VesselTree;
+  /** Picks the filter's random numbers. It is there to show that the result does not hang on them. */
+  randomSeed?: number;
+  /** Whether anyone looks at the tree as it grows. */
+  isWatched?: boolean;
 }
 
-export function growTrees({ volume, seeds, existing }: TrackRequest, emit: (tree: VesselTree) => void): VesselTree {
-  let tree: VesselTree = existing ?? { version: 1, branches: [] };
-  const network = new Network();
-  const aortas = aortaCandidates(volume);
-  for (const click of seeds) {
-    if (offsetAt(volume.grid, click) === undefined)
-      throw new InputError(`The click at ${describePoint(click)} mm is outside the scan.`);
-    if (network.covers(click, 1)) continue;
-    const scene = sceneAround(volume, click);
-    if (aortas.length > 0) scene.blood = aortas[0].level;
-    const field: Field = { scene, network, draw: 0 };
-    const start = vesselNear(field, click);
-    if (!start) throw noVesselAt(field, click);
-    const { trunk, aorta } = findRoot(field, start);
+export interface TrackResult {
+  tree: VesselTree;
+  warnings: string[];
+}
+
+const PIPES_TRIED = 3;
+const SHOWN_EVERY_MS = 60;
+/** A click this near a tracked lumen means that vessel. */
+const SAME_VESSEL_MM = 0.5;
+
+function sceneAt(volume: Volume, place: PatientPoint, aorta?: Pipe): Scene {
+  const scene = sceneAround(volume, place);
+  return aorta ? { ...scene, blood: aorta.level } : scene;
+}
+
+function isTracked({ branches }: VesselTree, place: PatientPoint, marginMm: number): boolean {
+  const { tube, segment, distanceMm } = nearestOnTubes(branches)(place);
+  return tube >= 0 && distanceMm < branches[tube].radii[segment] + marginMm;
+}
+
+/** `tree` with the vessel at `start`, all the way from its source, and all that it feeds. */
+function withVessel(
+  tree: VesselTree,
+  field: Field,
+  start: Section,
+  show: (tree: () => VesselTree) => void,
+): VesselTree {
+  const { scene } = field;
+  const forest = new Forest(scene, tree);
+  const rooted = { ...field, network: forest.network };
+  const { trunk, aorta, joint } = findRoot(rooted, start, (run) =>
+    show(() => {
+      const preview = new Forest(scene, tree);
+      preview.network.add(run);
+      return preview.grown();
+    }),
+  );
+  if (!joint)
     scene.blood =
       aorta?.level ??
       quantile(
         trunk.map(({ level }) => level),
         0.7,
       );
-    const growth = new Growth(field, true);
-    const trace = follow(field, trunk[trunk.length - 1]);
-    const [root] = growth.accept(refined(scene, [...trunk, ...trace.poses.slice(1)]), trace);
-    const before = tree.branches;
-    const snapshot = (): VesselTree => ({
-      version: 1,
-      branches: [...before, ...branchesFrom(scene, root, before.length + 1)],
-    });
-    emit(snapshot());
-    Array.from(growth.branches());
-    tree = snapshot();
+  const growth = new Growth(rooted, true);
+  const trace = follow(rooted, trunk[trunk.length - 1]);
+  const sections = refined(scene, [...trunk, ...trace.poses.slice(1)]);
+  growth.accept([...(joint ? bridge(rooted, joint, sections[0]) : []), ...sections], trace, joint);
+  for (const branches = growth.branches(); !branches.next().done;) show(() => forest.grown());
+  return forest.joined();
+}
+
+function findOstia(volume: Volume, pipes: Pipe[], draw: number): { field: Field; ostia: Ostium[] } {
+  for (const pipe of pipes.slice(0, PIPES_TRIED)) {
+    const field = { scene: sceneAt(volume, pipe.discs[0].centre, pipe), network: new Network(), draw };
+    const ostia = ostiaOf(field, pipe);
+    if (ostia.length > 0) return { field, ostia };
   }
-  return nameBranches(tree);
+  throw new InputError(
+    `${pipes.length > 0 ? 'No coronary artery was found leaving the aorta' : 'No enhanced aortic root was found'}. Click inside each artery that you want tracked.`,
+  );
+}
+
+export function growTrees(request: TrackRequest, emit: (tree: VesselTree) => void): TrackResult {
+  const { volume, seeds, existing, randomSeed = 0, isWatched } = request;
+  for (const click of seeds) {
+    if (offsetAt(volume.grid, click) === undefined)
+      throw new InputError(`The click at ${describePoint(click)} mm is outside the scan.`);
+  }
+  let shownAt = -Infinity;
+  const show = (tree: () => VesselTree): void => {
+    if (!isWatched || performance.now() - shownAt < SHOWN_EVERY_MS) return;
+    emit(tree());
+    shownAt = performance.now();
+  };
+  const draw = (randomSeed * Math.SQRT1_2) % 1;
+  const pipes = aortaCandidates(volume);
+  const warnings: string[] = [];
+  let tree: VesselTree = existing ?? { version: 1, branches: [] };
+  if (seeds.length === 0) {
+    const { field, ostia } = findOstia(volume, pipes, draw);
+    for (const { start } of ostia) {
+      if (!isTracked(tree, start.centre, SAME_VESSEL_MM))
+        tree = withVessel(tree, { ...field, scene: { ...field.scene } }, start, show);
+    }
+    if (ostia.length === 1)
+      warnings.push(`Only the ${ostia[0].side} coronary artery was found. Click inside the other to add it.`);
+  }
+  for (const click of seeds) {
+    const field: Field = { scene: sceneAt(volume, click, pipes.at(0)), network: new Network(), draw };
+    const start = vesselNear(field, click);
+    if (isTracked(tree, start?.centre ?? click, SAME_VESSEL_MM))
+      warnings.push(`The vessel at ${describePoint(click)} mm is already part of the tree.`);
+    else if (start) tree = withVessel(tree, field, start, show);
+    else throw noVesselAt(field, click);
+  }
+  return { tree: nameBranches(tree), warnings };
 }

@@ -1,0 +1,118 @@
+import { distance, dot, moved, normalized, subtract } from '../../core/geometry/vec3';
+import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
+import { median } from '../../core/statistics';
+import type { Pipe } from './aorta';
+import { fan } from './directions';
+import { follow } from './follow';
+import type { Field } from './follow';
+import { reversed } from './grow';
+import { bestTube, settled, strongest } from './leads';
+import type { Fit } from './leads';
+import { Network } from './network';
+import { discOf, poolLevel, rimDistances } from './pools';
+import type { Pool } from './pools';
+import { refined } from './refine';
+import { aortaAt } from './root';
+import { faintestContrast, spanOf } from './scene';
+import type { Scene } from './scene';
+import type { Section } from './section';
+
+export type Side = 'left' | 'right';
+
+/** An artery that was seen to leave the aorta. */
+export interface Ostium {
+  side: Side;
+  /** A plain section near its origin. */
+  start: Section;
+  merit: number;
+}
+
+const AXIS_STEP_MM = 7;
+/** The sinuses are not round, so the root may go on this far below the pipe's last round cut. */
+const STEPS_BELOW = 4;
+const DISCS_ABOVE = 10;
+const WALL_DIRECTIONS = fan(420).filter(([, , up]) => Math.abs(up) < 0.62);
+/** An ostium blurred by motion may show only as a vessel some way off the wall. */
+const OFF_WALL_MM = [2.5, 6];
+const TRIED = 24;
+const TRIAL_MM = 40;
+/** A coronary artery goes on for longer than a wisp of the atrial appendage or a streak of contrast. */
+const LEAST_EVIDENCE_MM = 14;
+/** From the right sinus towards the left one. */
+const LEFTWARDS: Vec3 = normalized([0.55, 0.8, 0.15]);
+
+/** Places on the aorta's axis, from the ascending aorta down through its root. */
+function rootAxis(scene: Scene, { discs }: Pipe): Pool[] {
+  const axis: Pool[] = discs.slice(0, DISCS_ABOVE).reverse();
+  for (let step = 0; step < STEPS_BELOW; step++) {
+    const { centre } = axis[axis.length - 1];
+    const down = normalized(
+      moved(normalized(subtract(centre, axis[Math.max(0, axis.length - 3)].centre)), [0, 0, -0.3]),
+    );
+    const next = moved(centre, down, AXIS_STEP_MM);
+    const level = poolLevel(scene, next);
+    if (level === undefined) break;
+    const disc = discOf(scene, { centre: next, level }, down);
+    axis.push(distance(disc.centre, next) < AXIS_STEP_MM ? disc : { centre: next, level });
+  }
+  return axis;
+}
+
+/** The tubes just outside the aorta's wall. */
+function tubesOnWall(scene: Scene, axis: Pool[]): Fit[] {
+  const dimmest = scene.background + 0.5 * spanOf(scene);
+  const tried = new Set<string>();
+  return axis.flatMap((pool) => {
+    const rims = rimDistances(scene, pool, WALL_DIRECTIONS);
+    const farthest = 1.7 * median(rims);
+    return OFF_WALL_MM.flatMap((offMm) => {
+      const places: PatientPoint[] = WALL_DIRECTIONS.map((out, n) =>
+        moved(pool.centre, out, Math.min(rims[n], farthest) + offMm),
+      );
+      const values = scene.probe.at(places);
+      return places.flatMap((place, n) => {
+        if (values[n] < dimmest) return [];
+        const cell = place.map((mm) => Math.round(mm / 1.5)).join();
+        if (tried.has(cell)) return [];
+        tried.add(cell);
+        return poolLevel(scene, place) === undefined
+          ? [bestTube(scene, place, fan(12, WALL_DIRECTIONS[n], 1.4), [1.6])]
+          : [];
+      });
+    });
+  });
+}
+
+/** The likeliest left and right coronary arteries that leave `pipe`: both, one or none. */
+export function ostiaOf({ scene, draw }: Field, pipe: Pipe): Ostium[] {
+  const axis = rootAxis(scene, pipe);
+  const nearestOnAxis = (place: Vec3): PatientPoint =>
+    axis.reduce(
+      (best, { centre }) => (distance(centre, place) < distance(best, place) ? centre : best),
+      axis[0].centre,
+    );
+  const field: Field = { scene, network: new Network(), draw };
+  const seen = new Network();
+  const ostia: Ostium[] = [];
+  const fits = tubesOnWall(scene, axis).filter(({ contrast }) => contrast > 0.8 * faintestContrast(scene));
+  for (const fit of strongest(fits, TRIED, 4)) {
+    const start = settled(scene, settled(scene, fit));
+    if (seen.covers(start.centre, 0.5)) continue;
+    const traces = [start, reversed(start)].map((way) => follow(field, way, { longestMm: TRIAL_MM }));
+    const evidence = traces[0].evidence + traces[1].evidence;
+    if (evidence < LEAST_EVIDENCE_MM) continue;
+    const sections = refined(scene, [...traces[1].poses.toReversed().map(reversed), ...traces[0].poses]);
+    seen.add(sections);
+    const origin = [reversed(sections[0]), sections[sections.length - 1]].find((end) => {
+      const isNear = distance(end.centre, nearestOnAxis(end.centre)) < 1.5 * pipe.discs[0].radiusMm + 8;
+      const pool = isNear ? aortaAt(scene, end) : undefined;
+      return pool && distance(pool.centre, nearestOnAxis(pool.centre)) < pipe.discs[0].radiusMm + 3;
+    });
+    if (!origin) continue;
+    const typical = (key: 'radiusMm' | 'contrast'): number => median(sections.map((section) => section[key]));
+    const side = dot(subtract(origin.centre, nearestOnAxis(origin.centre)), LEFTWARDS) > 0 ? 'left' : 'right';
+    ostia.push({ side, start, merit: Math.min(evidence, TRIAL_MM) * typical('radiusMm') * typical('contrast') });
+  }
+  ostia.sort((a, b) => b.merit - a.merit);
+  return (['left', 'right'] as const).flatMap((side) => ostia.find((ostium) => ostium.side === side) ?? []);
+}
