@@ -1,5 +1,5 @@
 import type { JobContext } from '../../core/job';
-import { cohortHeart, sampleHeart } from './heart/heart';
+import { cohortHeart, plantedHeart, sampleHeart } from './heart/heart';
 import type { Phantom, PhantomOptions } from './phantom';
 
 type MakePhantom = (options: PhantomOptions, context: JobContext) => Promise<Phantom>;
@@ -7,4 +7,5 @@ type MakePhantom = (options: PhantomOptions, context: JobContext) => Promise<Pha
 export const PHANTOM_KINDS: Record<string, MakePhantom> = {
   heart: sampleHeart,
   'cohort-heart': cohortHeart,
+  'planted-heart': plantedHeart,
 };

@@ -10,6 +10,11 @@ export interface PhantomOptions {
   spacing?: Vec3;
   /** Hearts: no stenosis, calcium or stent. */
   healthy?: boolean;
+  /** Cohort hearts: the path of a mask of a patient's two coronary trees, to render in place of generated ones. */
+  arteries?: string;
+  /** Planted hearts: the path of the real CT, and where on its aorta the left and then the right tree start. */
+  into?: string;
+  ostium?: PatientPoint[];
 }
 
 export interface PhantomFacts {

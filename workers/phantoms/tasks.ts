@@ -1,2 +1,3 @@
 export { blurAcrossSlices, renderSlices } from './heart/render';
 export { planHeart } from './heart/plan';
+export { plantTrees } from './heart/plant';

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import type { Command } from 'commander';
-import type { Vec3 } from '../../../core/geometry/vec3';
+import type { PatientPoint, Vec3 } from '../../../core/geometry/vec3';
 import type { PhantomRequest } from '../../../workers/jobs/phantom';
 import { parsePoint, parseWholeNumber } from '../arguments';
 import { runCommand } from '../run-command';
@@ -21,12 +21,19 @@ export function addPhantomCommand(program: Command): void {
   program
     .command('phantom')
     .description('write a synthetic study as DICOM, with its truth')
-    .argument('<kind>', 'heart, cohort-heart')
+    .argument('<kind>', 'heart, cohort-heart, planted-heart')
     .requiredOption('-o, --output <folder>', 'where to write it')
     .option('--seed <number>', 'the same seed gives the same study (default: 1)', parseWholeNumber)
     .option('--size <i,j,k>', 'the number of voxels', parseSize)
     .option('--spacing <i,j,k>', 'the size of a voxel in millimetres', parseSpacing)
     .option('--healthy', 'hearts: no stenosis, calcium or stent')
+    .option('--arteries <mask>', "cohort-heart: render a patient's two trees from their mask")
+    .option('--into <scan>', 'planted-heart: the real CT')
+    .option(
+      '--ostium <x,y,z>',
+      'planted-heart: where the left tree starts; again for the right',
+      (text, earlier: PatientPoint[] = []) => [...earlier, parsePoint(text)],
+    )
     .action((kind: string, options: Omit<PhantomRequest, 'kind'>, command: Command) =>
       runCommand(
         command,

@@ -29,7 +29,7 @@ export interface Acquisition {
 }
 
 const FIELD_OF_VIEW_MM: Vec3 = [150, 150, 125];
-const FIELD_CENTRE = patientPoint(-3, -14, 0);
+export const FIELD_CENTRE = patientPoint(-3, -14, 0);
 /** The heart moves most in the right atrioventricular groove, and a third as much far from it. */
 const MOBILE_RADIUS_MM = 28;
 const LEAST_MOBILITY = 0.3;

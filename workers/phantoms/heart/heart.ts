@@ -1,7 +1,12 @@
+import { InputError } from '../../../core/errors';
 import { createMask } from '../../../core/image/mask';
+import type { Runs } from '../../../core/image/runs';
+import { union } from '../../../core/image/set-operations';
 import { createVolume } from '../../../core/image/volume';
 import type { JobContext } from '../../../core/job';
 import { seededRandom } from '../../../core/random';
+import { readSegmentSet } from '../../contours/read-segments';
+import { openScan } from '../../formats/open';
 import { runTask, threadCount } from '../../pool/pool';
 import type { Phantom, PhantomOptions } from '../phantom';
 import type { HeartPlan } from './plan';
@@ -51,6 +56,23 @@ export async function sampleHeart(options: PhantomOptions, context: JobContext):
 
 /** A heart whose scanner, motion and disease are drawn from what a clinic sees. */
 export async function cohortHeart(options: PhantomOptions, context: JobContext): Promise<Heart> {
-  const plan = await runTask('phantoms', 'planHeart', { options, clinical: true }, context);
+  const set = options.arteries === undefined ? undefined : await readSegmentSet(options.arteries, {}, context);
+  const mask = set && {
+    grid: set.grid,
+    runs: set.segments.reduce((all: Runs, { runs }) => union(all, runs), new Uint32Array()),
+  };
+  const plan = await runTask('phantoms', 'planHeart', { options, clinical: true, mask }, context);
   return renderHeart(plan, `Synthetic coronary CTA, cohort heart ${plan.seed}`, context);
+}
+
+/** Known trees in a real chest CT, for real texture and neighbours. */
+export async function plantedHeart(
+  { into, ostium = [], ...options }: PhantomOptions,
+  context: JobContext,
+): Promise<Phantom<HeartFacts>> {
+  if (into === undefined || ostium.length < 1 || ostium.length > 2) {
+    throw new InputError('Give the scan with --into, and one or two places on its aorta with --ostium.');
+  }
+  const { volume } = await openScan(into, undefined, context);
+  return runTask('phantoms', 'plantTrees', { ...options, scan: volume, ostia: ostium }, context);
 }

@@ -8,9 +8,9 @@ import { ORGANS } from './organs';
 import type { Organs } from './organs';
 import { gradientOf } from './shapes';
 
-/** A bright tube that is no coronary artery. */
+/** A tube that is no coronary artery. */
 export interface Neighbour extends Tube {
-  tissue: 'vein' | 'lungVessel' | 'leftAtrium';
+  tissue: 'vein' | 'lungVessel' | 'leftAtrium' | 'fat';
 }
 
 /** Two thin walls are all that parts a vein from the artery that it crosses. */

@@ -16,6 +16,7 @@ import { paintOrgans } from './paint-organs';
 import type { HeartPlan } from './plan';
 import { addNoise, blurAlong, blurSlice, kernelsOf } from './scanner';
 import { labelOf, LABELS, tissueValuesHu } from './tissues';
+import { warpedOrgans } from './warp';
 
 export interface Rendering {
   volume: Volume<Int16Array>;
@@ -50,7 +51,7 @@ export function renderSlices({ plan, noise, from, to, volume, labels, truth }: S
     points: vessel.points.map((point) => shifted(point)),
   });
   const valuesHu = tissueValuesHu(acquisition, enhancement);
-  const { distances } = organsOf(plan.seed);
+  const { distances } = warpedOrgans(organsOf(plan.seed), plan.warp);
 
   paintOrgans(canvas, (point) => distances(unposed(pose, shifted(point, -1))), valuesHu);
   for (const { tissue, ...tube } of plan.neighbours) {

@@ -22,7 +22,7 @@ export interface TrueLesion extends Pick<Plaque, 'kind' | 'lengthMm' | 'diameter
 export interface HeartFacts extends PhantomFacts {
   /** Left, then right, as are the clicks. */
   ostia: PatientPoint[];
-  dominance: Dominance;
+  dominance: Dominance | null;
   /** Stenoses, and with a stenosis of 0, stents and calcium in the wall. */
   lesions: TrueLesion[];
   acquisition: Omit<Acquisition, 'grid'>;
@@ -32,7 +32,12 @@ export interface HeartFacts extends PhantomFacts {
 const CLICK_FROM_OSTIUM_MM = 5;
 
 /** The truth as the scan shows it: each point lies where its slice's heartbeat put it. */
-export function truthOf({ arteries, acquisition, mostMobile, dominance }: HeartPlan): {
+export function truthOf({
+  arteries,
+  acquisition,
+  mostMobile,
+  dominance,
+}: Pick<HeartPlan, 'arteries' | 'acquisition' | 'mostMobile' | 'dominance'>): {
   tree: VesselTree;
   facts: HeartFacts;
 } {

@@ -1,0 +1,81 @@
+import { indexOfOffset, toIndex, toPatient, voxelVolumeMm3 } from '../../../core/geometry/grid';
+import type { Grid } from '../../../core/geometry/grid';
+import { lengthOf } from '../../../core/geometry/polyline';
+import type { PatientPoint } from '../../../core/geometry/vec3';
+import { countInRuns } from '../../../core/image/runs';
+import type { Runs } from '../../../core/image/runs';
+import { mean } from '../../../core/statistics';
+import type { Branch, VesselTree } from '../../../core/vessels/tree';
+import { distanceToVoxels } from '../../comparison/nearest-voxel';
+import { smoothed } from '../../measurement/trend';
+import { boundaryOf } from '../../morphology/boundary';
+import { skeletonOf } from '../../morphology/skeleton';
+import { eased, FINE_STEP_MM, finished } from './courses';
+
+/** Shorter twigs of a skeleton are bumps on the mask. */
+const LEAST_BRANCH_MM = 8;
+/** An ostium is the end that is widest and highest. A millimetre of radius counts for this much height. */
+const HEIGHT_PER_RADIUS = 40;
+
+/** The centrelines and radii of a mask of coronary arteries, with a root for each of its parts. */
+export function centrelinesOf(grid: Grid, runs: Runs): VesselTree {
+  const skeleton = skeletonOf(grid, runs);
+  const left = new Set<number>();
+  for (let n = 0; n < skeleton.length; n += 2) for (let m = 0; m < skeleton[n + 1]; m++) left.add(skeleton[n] + m);
+  const [width, height] = grid.size;
+  const steps = [-1, 0, 1].flatMap((k) =>
+    [-1, 0, 1].flatMap((j) => [-1, 0, 1].map((i) => i + width * (j + height * k))),
+  );
+  const neighboursOf = (offset: number): number[] =>
+    steps.map((step) => offset + step).filter((next) => next !== offset && left.has(next));
+  const pointAt = (offset: number): PatientPoint => toPatient(grid, indexOfOffset(grid, offset));
+  const toBoundary = distanceToVoxels(grid, boundaryOf(grid, runs));
+  const radiusAt = (point: PatientPoint): number => {
+    const [i, j, k] = toIndex(grid, point);
+    return toBoundary(i, j, k) + mean(grid.spacing);
+  };
+  /** Each voxel that can be reached from `start`, nearest first, with the one before it. */
+  const flood = (start: number): Map<number, number | undefined> => {
+    const before = new Map<number, number | undefined>([[start, undefined]]);
+    for (const offset of before.keys())
+      for (const next of neighboursOf(offset)) if (!before.has(next)) before.set(next, offset);
+    return before;
+  };
+  const rootScore = (end: number): number =>
+    pointAt(end)[2] +
+    HEIGHT_PER_RADIUS * mean([...flood(end).keys()].slice(0, 20).map((offset) => radiusAt(pointAt(offset))));
+
+  const branches: Branch[] = [];
+  for (const any of left) {
+    const ends = [...flood(any).keys()].filter((offset) => neighboursOf(offset).length === 1);
+    const scores = ends.map(rootScore);
+    const before = flood(ends[scores.indexOf(Math.max(...scores))] ?? any);
+    const owners = new Map<number | undefined, number | null>([[undefined, null]]);
+    for (const tip of [...before.keys()].reverse()) {
+      const path: number[] = [];
+      let offset: number | undefined = tip;
+      for (; offset !== undefined && !owners.has(offset); offset = before.get(offset)) path.unshift(offset);
+      const line = [...(offset === undefined ? [] : [offset]), ...path].map(pointAt);
+      if (lengthOf(line) < LEAST_BRANCH_MM) continue;
+      const points = finished(eased(line, 12));
+      branches.push({
+        id: branches.length,
+        parent: owners.get(offset) ?? null,
+        name: null,
+        points,
+        radii: smoothed(points.map(radiusAt), 6),
+      });
+      for (const owned of path) owners.set(owned, branches.length - 1);
+    }
+    for (const offset of before.keys()) left.delete(offset);
+  }
+  // The nearest wall is nearer than the mean one, so the radii are scaled until the tubes hold the mask's volume.
+  const tubesMm3 = branches
+    .flatMap(({ radii }) => radii)
+    .reduce((sum, radius) => sum + Math.PI * radius ** 2 * FINE_STEP_MM, 0);
+  const scale = Math.sqrt((countInRuns(runs) * voxelVolumeMm3(grid)) / tubesMm3);
+  return {
+    version: 1,
+    branches: branches.map((branch) => ({ ...branch, radii: branch.radii.map((radius) => scale * radius) })),
+  };
+}
