@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { hasPeers } from '../support/peers';
 import { encodeDataSet, encodeFile, slice } from './dicom-files';
@@ -52,6 +53,30 @@ describe('stored values become real ones', () => {
     ],
   ])('with %s', async (_, file, expected) => {
     expect(await valuesOf(file)).toEqual(expected);
+  });
+
+  it('at any depth, sign and intercept, in rows of even and odd length', async () => {
+    const words = fc.uint16Array({ minLength: 1, maxLength: 4 });
+    const intercepts = fc.oneof(fc.constantFrom(0, -1024), fc.integer({ min: -40000, max: 40000 }));
+    await fc.assert(
+      fc.asyncProperty(
+        words,
+        fc.integer({ min: 1, max: 16 }),
+        fc.nat(1),
+        intercepts,
+        async (stored, bits, signed, intercept) => {
+          const fields = {
+            BitsStored: bits,
+            HighBit: bits - 1,
+            PixelRepresentation: signed,
+            RescaleIntercept: intercept,
+          };
+          const real = (word) => Number(BigInt[signed ? 'asIntN' : 'asUintN'](bits, BigInt(word))) + intercept;
+          expect(await valuesOf(row(stored, fields))).toEqual(Array.from(stored, real));
+        },
+      ),
+      { seed: 1, numRuns: 200 },
+    );
   });
 
   it('with a rescale for each slice', async () => {

@@ -1,5 +1,6 @@
 import type { ArrayType, VoxelArray } from '../../core/image/volume';
 import { clamp } from '../../core/statistics';
+import { addInPairs } from './word-pairs';
 
 /** How a file may store a number, and the array that can view it. */
 export const SAMPLE_ARRAYS = {
@@ -90,6 +91,7 @@ export function storeSamples(samples: Samples, rescale: Rescale, target: VoxelAr
     target.set(samples);
     return true;
   }
+  if (slope === 1 && target instanceof Int16Array && addInPairs(samples, intercept, target)) return true;
   for (let n = 0; n < count; n++) {
     const value = samples[n] * slope + intercept;
     target[n] = value;

@@ -1,8 +1,10 @@
 import { InputError } from '../../../core/errors';
 import { checkVolumeSize, formatCount, LIMITS } from '../../../core/limits';
+import type { Bytes } from '../bytes';
 import { CODECS } from '../codecs/codecs';
 import { sampleBytes, viewSamples } from '../samples';
 import type { Samples, SampleType } from '../samples';
+import { keepStoredBits } from '../word-pairs';
 import { EXPLICIT_BIG_ENDIAN } from './data-set';
 import type { DicomFile } from './data-set';
 import { findCompressedFrames } from './fragments';
@@ -23,19 +25,22 @@ export interface Frames {
 /** Reused from frame to frame, which keeps a thread's memory flat. */
 let scratch = Buffer.allocUnsafeSlow(0);
 
+/** The bytes of `parts`, joined in a buffer that may be changed and lasts until the next call. */
+function gather(bytes: Bytes, parts: { offset: number; length: number }[]): Buffer {
+  const total = parts.reduce((sum, { length }) => sum + length, 0);
+  if (scratch.length < total) scratch = Buffer.allocUnsafeSlow(Math.ceil(1.25 * total));
+  let filled = 0;
+  for (const { offset, length } of parts) {
+    const part = bytes.read(offset, length, scratch.subarray(filled));
+    filled += part.buffer === scratch.buffer ? part.length : part.copy(scratch, filled);
+  }
+  return scratch.subarray(0, filled);
+}
+
 function unpackBits(bytes: Uint8Array, firstBit: number, count: number): Uint8Array {
   const bits = new Uint8Array(count);
   for (let n = 0, bit = firstBit; n < count; n++, bit++) bits[n] = (bytes[bit >> 3] >> (bit & 7)) & 1;
   return bits;
-}
-
-/** Drops the bits that are not the value's own, where old files keep overlays, and extends its sign. */
-function keepStoredBits(samples: Samples, bitsStored: number, highBit: number, signed: boolean): Samples {
-  const up = 31 - highBit;
-  const down = 32 - bitsStored;
-  if (signed) for (let n = 0; n < samples.length; n++) samples[n] = (samples[n] << up) >> down;
-  else for (let n = 0; n < samples.length; n++) samples[n] = (samples[n] << up) >>> down;
-  return samples;
 }
 
 function sampleTypeOf(pixelTag: string, bitsAllocated: number, signed: boolean): SampleType | undefined {
@@ -78,10 +83,9 @@ export function framesOf({ dataSet, pixelData, transferSyntax, bytes }: DicomFil
       const start = 2 * Math.floor((frame * frameBits) / 16);
       const firstBit = frame * frameBits - 8 * start;
       const length = 2 * Math.ceil((firstBit + frameBits) / 16);
-      if (scratch.length < length) scratch = Buffer.allocUnsafeSlow(length);
-      let stored = bytes.read(pixelData.dataOffset + start, length, scratch);
+      let stored = gather(bytes, [{ offset: pixelData.dataOffset + start, length }]);
       if (8 * stored.length < firstBit + frameBits) throw new InputError(`${name} is cut short.`);
-      if (stored.buffer !== scratch.buffer) stored = scratch.subarray(0, stored.copy(scratch));
+
       if (bigEndian && bitsAllocated <= 8 && pixelData.vr === 'OW') stored = scratch.subarray(0, length).swap16();
       if (bitsAllocated === 1) return unpackBits(stored, firstBit, pixels);
       const samples = viewSamples(stored.subarray(firstBit / 8, (firstBit + frameBits) / 8), sampleType, bigEndian);
@@ -101,7 +105,7 @@ export function framesOf({ dataSet, pixelData, transferSyntax, bytes }: DicomFil
     if (frame >= compressed.length) throw new InputError(`${name} is cut short.`);
     const decoder = await codec();
     try {
-      const encoded = Buffer.concat(compressed[frame].map(({ offset, length }) => bytes.read(offset, length)));
+      const encoded = gather(bytes, compressed[frame]);
       const { values, bits, packed } = decoder(encoded, { rows, columns, bitsAllocated });
       if (packed) return unpackBits(values, 0, pixels);
       const width = Math.floor(values.length / pixels);
