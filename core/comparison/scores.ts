@@ -1,4 +1,6 @@
+import type { Grid } from '../geometry/grid';
 import type { PatientPoint } from '../geometry/vec3';
+import { millilitres } from '../image/mask';
 import { countInRuns } from '../image/runs';
 import type { Runs } from '../image/runs';
 import { intersection, without } from '../image/set-operations';
@@ -72,6 +74,13 @@ export function overlapOfCounts({ agreed, missed, extra }: Agreement<number>): O
     sensitivity: share(agreed, agreed + missed),
     precision: share(agreed, agreed + extra),
   };
+}
+
+export function volumesOfCounts(
+  grid: Grid,
+  { agreed, missed, extra }: Agreement<number>,
+): Pick<MaskScores, 'resultMl' | 'referenceMl'> {
+  return { resultMl: millilitres(grid, agreed + extra), referenceMl: millilitres(grid, agreed + missed) };
 }
 
 export function countAgreement(result: Runs, reference: Runs): Agreement<number> {

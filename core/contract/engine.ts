@@ -2,6 +2,8 @@ import type { Access, ChosenPath } from './chosen-path';
 import { measuringContract } from './measuring';
 import { exportContract } from './export';
 import type { Call } from './method';
+import { comparisonContract } from './comparison';
+import { editingContract } from './editing';
 import { studyContract } from './study';
 import type { StudyEvents } from './study';
 
@@ -10,6 +12,8 @@ export const engineContract = {
   ...studyContract,
   ...measuringContract,
   ...exportContract,
+  ...editingContract,
+  ...comparisonContract,
 };
 
 /** All that the engine tells the window unasked, with each event's payload. */

@@ -28,6 +28,18 @@ export function appendRun(runs: number[], offset: number, length: number): void 
   else runs.push(offset, length);
 }
 
+export function forEachVoxel(runs: Runs, visit: (offset: number) => void): void {
+  for (let n = 0; n < runs.length; n += 2) {
+    for (let offset = runs[n], end = offset + runs[n + 1]; offset < end; offset++) visit(offset);
+  }
+}
+
+export function filteredRuns(runs: Runs, keep: (offset: number) => boolean): Runs {
+  const kept: number[] = [];
+  forEachVoxel(runs, (offset) => keep(offset) && appendRun(kept, offset, 1));
+  return Uint32Array.from(kept);
+}
+
 /** `runs` of the grid `from` on the grid `to`, with `shift` added to every index. What falls outside is dropped. */
 export function shiftedRuns(from: Grid, runs: Runs, to: Grid, shift: Vec3): Runs {
   const [width, height, depth] = to.size;

@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { messageOf } from '../../core/errors';
 import { description, version } from '../../package.json';
+import { addCompareCommand } from './commands/compare';
 import { addConvertCommand } from './commands/convert';
 import { addInfoCommand } from './commands/info';
 import { addPhantomCommand } from './commands/phantom';
@@ -19,6 +20,7 @@ const program = new Command('ostium')
 // Commands load their jobs only when they run, which keeps start-up short.
 addInfoCommand(program);
 addAnalyzeCommand(program);
+addCompareCommand(program);
 addPhantomCommand(program);
 addConvertCommand(program);
 addTrackCommand(program);

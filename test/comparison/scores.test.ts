@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { withinScope } from '../../core/comparison/scope';
 import { jaccardBySlice } from '../../core/comparison/by-slice';
 import { drawnAxis } from '../../core/image/slices';
@@ -11,10 +11,7 @@ import { onCommonGrid } from '../../workers/comparison/common-grid';
 import { compareMasks } from '../../workers/comparison/compare-masks';
 import { directedDistances } from '../../workers/comparison/directed-scores';
 import { largestDisagreement } from '../../workers/comparison/largest-disagreement';
-import { stopPool } from '../../workers/pool/pool';
 import { anySpeckle, centreAt, offsetsOf, plainGrid, runsWhere, speckle } from '../morphology/shapes';
-
-afterAll(stopPool);
 
 const grid = plainGrid([40, 30, 20], [0.5, 1, 2]);
 const block = (x0, x1, on = grid) =>
@@ -73,10 +70,7 @@ test('the directed Hausdorff distance equals a search of every pair of voxels', 
 
 test('what lies beyond the reference’s grid still counts', async () => {
   const narrow = plainGrid([8, 30, 20], [1, 1, 2], [4.25, 0, 0]);
-  const pair = onCommonGrid({
-    result: { grid, runs: block(0, 16) },
-    reference: { grid: narrow, runs: block(4, 12, narrow) },
-  });
+  const pair = onCommonGrid({ grid, runs: block(0, 16) }, { grid: narrow, runs: block(4, 12, narrow) });
   expect(await compareMasks(pair, {}, unattended)).toMatchObject({ jaccard: 0.5, resultMl: 1.6, hausdorffMm: 4 });
 });
 

@@ -17,24 +17,21 @@ export interface SparseMask {
   runs: Runs;
 }
 
-/** Both masks on the reference's grid, which is extended as far as the result reaches. */
-export function onCommonGrid({ result, reference }: Record<'result' | 'reference', SparseMask>): MaskPair {
-  const bounds = boundsOfRuns(result.grid, result.runs);
-  if (!bounds || isSameGrid(result.grid, reference.grid)) {
-    return { grid: reference.grid, result: result.runs, reference: reference.runs };
-  }
-  const { start, end } = coveringBox(result.grid, bounds, reference.grid);
+/** Both masks on the voxels of `base`, which is extended as far as either reaches. */
+export function onCommonGrid(result: SparseMask, reference: SparseMask, base: Grid = reference.grid): MaskPair {
+  const reaches = [result, reference].flatMap(({ grid, runs }) => {
+    const bounds = !isSameGrid(grid, base) && boundsOfRuns(grid, runs);
+    return bounds ? [coveringBox(grid, bounds, base)] : [];
+  });
   const box = {
-    start: perAxis((axis) => Math.min(0, start[axis])),
-    end: perAxis((axis) => Math.max(reference.grid.size[axis], end[axis])),
+    start: perAxis((axis) => Math.min(0, ...reaches.map(({ start }) => start[axis]))),
+    end: perAxis((axis) => Math.max(base.size[axis], ...reaches.map(({ end }) => end[axis]))),
   };
-  const grid = subGrid(reference.grid, box);
-  if (voxelCount(grid) > MOST_VOXELS) {
+  const common = subGrid(base, box);
+  if (voxelCount(common) > MOST_VOXELS) {
     throw new InputError('The masks lie too far apart to share a grid. Check that both belong to the same scan.');
   }
-  return {
-    grid,
-    result: resampleRuns(result.grid, result.runs, grid),
-    reference: croppedRuns(reference.grid, reference.runs, box),
-  };
+  const placed = ({ grid, runs }: SparseMask): Runs =>
+    isSameGrid(grid, base) ? croppedRuns(base, runs, box) : resampleRuns(grid, runs, common);
+  return { grid: common, result: placed(result), reference: placed(reference) };
 }

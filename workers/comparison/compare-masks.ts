@@ -1,9 +1,8 @@
 import { withinScope } from '../../core/comparison/scope';
 import type { MaskPair, Scope } from '../../core/comparison/scope';
-import { countAgreement, overlapOfCounts } from '../../core/comparison/scores';
+import { countAgreement, overlapOfCounts, volumesOfCounts } from '../../core/comparison/scores';
 import type { Distances, MaskScores } from '../../core/comparison/scores';
 import { drawnAxis } from '../../core/image/slices';
-import { millilitres } from '../../core/image/mask';
 import type { JobContext } from '../../core/job';
 import { runTask } from '../pool/pool';
 
@@ -41,8 +40,7 @@ export async function compareMasks(masks: MaskPair, scope: Scope, context: JobCo
   const counts = countAgreement(pair.result, pair.reference);
   return {
     ...overlapOfCounts(counts),
-    resultMl: millilitres(pair.grid, counts.agreed + counts.extra),
-    referenceMl: millilitres(pair.grid, counts.agreed + counts.missed),
+    ...volumesOfCounts(pair.grid, counts),
     ...(await shapeScores(pair, axes, context)),
   };
 }

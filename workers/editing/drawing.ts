@@ -5,7 +5,7 @@ import type { Grid } from '../../core/geometry/grid';
 import { resampled } from '../../core/geometry/polyline';
 import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
 import { clippedRuns, runsOfBox } from '../../core/image/clip';
-import { appendRun } from '../../core/image/rows';
+import { appendRun, filteredRuns } from '../../core/image/rows';
 import type { Runs } from '../../core/image/runs';
 import { union } from '../../core/image/set-operations';
 import type { Volume } from '../../core/image/volume';
@@ -43,11 +43,5 @@ export function voxelsInContour(grid: Grid, { outline, normal }: OperationOf<'co
 }
 
 export function voxelsInRange({ voxels }: Volume, runs: Runs, [low, high]: readonly [number, number]): Runs {
-  const kept: number[] = [];
-  for (let run = 0; run < runs.length; run += 2) {
-    for (let n = runs[run], end = n + runs[run + 1]; n < end; n++) {
-      if (voxels[n] >= low && voxels[n] <= high) appendRun(kept, n, 1);
-    }
-  }
-  return Uint32Array.from(kept);
+  return filteredRuns(runs, (offset) => voxels[offset] >= low && voxels[offset] <= high);
 }

@@ -3,7 +3,7 @@ import { voxelCount } from '../../core/geometry/grid';
 import type { Grid } from '../../core/geometry/grid';
 import { boundsOfRuns } from '../../core/image/mask';
 import type { Runs } from '../../core/image/runs';
-import { appendRun, croppedRuns, framedBox, uncroppedRuns } from '../../core/image/rows';
+import { croppedRuns, filteredRuns, forEachVoxel, framedBox, uncroppedRuns } from '../../core/image/rows';
 
 // A 3×3×3 neighbourhood is 27 bits: bit i + 3j + 9k. Shifts then move all of its voxels at once.
 const bitsWhere = (holds: (i: number, j: number, k: number) => boolean): number =>
@@ -41,61 +41,97 @@ function isSimple(inside: number): boolean {
   return openFaces !== 0 && (reached & FACES) === openFaces;
 }
 
-const BURIED = 1;
-const ON_BORDER = 3;
+/** A bit a voxel, which keeps a whole scan's worth in the processor's cache. */
+class VoxelBits {
+  private readonly bytes: Uint8Array;
+
+  constructor(grid: Grid) {
+    this.bytes = new Uint8Array(Math.ceil(voxelCount(grid) / 8) + 1);
+  }
+
+  has(n: number): boolean {
+    return ((this.bytes[n >>> 3] >> (n & 7)) & 1) === 1;
+  }
+
+  flip(n: number): void {
+    this.bytes[n >>> 3] ^= 1 << (n & 7);
+  }
+
+  /** The bits of the three rows of three voxels from `n` on. */
+  nineFrom(n: number, row: number): number {
+    return this.threeFrom(n) | (this.threeFrom(n + row) << 3) | (this.threeFrom(n + 2 * row) << 6);
+  }
+
+  private threeFrom(n: number): number {
+    return ((this.bytes[n >>> 3] | (this.bytes[(n >>> 3) + 1] << 8)) >> (n & 7)) & 7;
+  }
+}
 
 /** Peels simple voxels from each of the six sides in turn until only lines are left (after Lee, Kashyap and Chu). */
-function thin(grid: Grid, runs: Runs): Runs {
-  const row = grid.size[0];
-  const plane = row * grid.size[1];
-  const sides = [-row, row, 1, -1, plane, -plane];
-  const voxels = new Uint8Array(voxelCount(grid));
-  const threeAt = (n: number): number => (voxels[n - 1] & 1) | ((voxels[n] & 1) << 1) | ((voxels[n + 1] & 1) << 2);
-  const nineAt = (n: number): number => threeAt(n - row) | (threeAt(n) << 3) | (threeAt(n + row) << 6);
-  const neighboursOf = (n: number): number =>
-    (nineAt(n - plane) | (nineAt(n) << 9) | (nineAt(n + plane) << 18)) & NEIGHBOURS;
+class Thinning {
+  readonly inside: VoxelBits;
+  private readonly exposed: VoxelBits;
+  private readonly row: number;
+  private readonly plane: number;
+  private readonly sides: number[];
+  /** By subfield: no two voxels of one touch. In the order of storage, a ribbon would be eaten up from one end. */
+  private border = Array.from({ length: 8 }, (): number[] => []);
 
-  for (let n = 0; n < runs.length; n += 2) voxels.fill(BURIED, runs[n], runs[n] + runs[n + 1]);
-  let border: number[] = [];
-  const expose = (n: number): void => {
-    voxels[n] = ON_BORDER;
-    border.push(n);
-  };
-  for (let run = 0; run < runs.length; run += 2) {
-    for (let n = runs[run], end = n + runs[run + 1]; n < end; n++) {
-      const isBuried =
-        voxels[n - 1] & voxels[n + 1] & voxels[n - row] & voxels[n + row] & voxels[n - plane] & voxels[n + plane];
-      if (!isBuried) expose(n);
+  constructor(grid: Grid, runs: Runs) {
+    this.row = grid.size[0];
+    this.plane = this.row * grid.size[1];
+    this.sides = [-this.row, this.row, 1, -1, this.plane, -this.plane];
+    this.inside = new VoxelBits(grid);
+    this.exposed = new VoxelBits(grid);
+    forEachVoxel(runs, (n) => this.inside.flip(n));
+    forEachVoxel(runs, (n) => (this.neighboursOf(n) & FACES) !== FACES && this.expose(n));
+  }
+
+  /** Gives whether any voxel went. */
+  peelEachSide(): boolean {
+    this.border = this.border.map((subfield) => subfield.filter((n) => this.inside.has(n)));
+    return this.sides.map((side) => this.peel(side)).includes(true);
+  }
+
+  private peel(side: number): boolean {
+    const layers = this.border.map((subfield) => this.removable(subfield, side));
+    for (const layer of layers) this.remove(layer);
+    return layers.some((layer) => layer.length > 0);
+  }
+
+  private removable(subfield: number[], side: number): number[] {
+    const layer: number[] = [];
+    for (const n of subfield) {
+      if (this.inside.has(n + side) || !this.inside.has(n)) continue;
+      const neighbours = this.neighboursOf(n);
+      if (!endsLine(neighbours) && isSimple(neighbours)) layer.push(n);
+    }
+    return layer;
+  }
+
+  private remove(layer: number[]): void {
+    for (const n of layer) {
+      // Checked again, since two voxels that may each go may not both go.
+      if (!isSimple(this.neighboursOf(n))) continue;
+      this.inside.flip(n);
+      for (const step of this.sides)
+        if (this.inside.has(n + step) && !this.exposed.has(n + step)) this.expose(n + step);
     }
   }
 
-  // No two voxels of one subfield touch. In the order of storage, a ribbon would be eaten up from one end.
-  const subfieldOf = (n: number): number =>
-    ((n % row) & 1) | ((Math.floor((n % plane) / row) & 1) << 1) | ((Math.floor(n / plane) & 1) << 2);
-  const peel = (side: number): boolean => {
-    const subfields = Array.from({ length: 8 }, (): number[] => []);
-    for (const n of border) {
-      if (voxels[n] === 0 || voxels[n + side] !== 0) continue;
-      const inside = neighboursOf(n);
-      if (!endsLine(inside) && isSimple(inside)) subfields[subfieldOf(n)].push(n);
-    }
-    for (const layer of subfields) {
-      for (const n of layer) {
-        // Checked again, since two voxels that may each go may not both go.
-        if (!isSimple(neighboursOf(n))) continue;
-        voxels[n] = 0;
-        for (const step of sides) if (voxels[n + step] === BURIED) expose(n + step);
-      }
-    }
-    return subfields.some((layer) => layer.length > 0);
-  };
-  while (sides.map(peel).includes(true)) border = border.filter((n) => voxels[n] !== 0);
-
-  const left: number[] = [];
-  for (let run = 0; run < runs.length; run += 2) {
-    for (let n = runs[run], end = n + runs[run + 1]; n < end; n++) if (voxels[n] !== 0) appendRun(left, n, 1);
+  private expose(n: number): void {
+    const { row, plane } = this;
+    this.exposed.flip(n);
+    this.border[((n % row) & 1) | ((((n % plane) / row) & 1) << 1) | (((n / plane) & 1) << 2)].push(n);
   }
-  return Uint32Array.from(left);
+
+  private neighboursOf(n: number): number {
+    const { inside, row, plane } = this;
+    const corner = n - row - 1;
+    const below = inside.nineFrom(corner - plane, row);
+    const above = inside.nineFrom(corner + plane, row);
+    return (below | (inside.nineFrom(corner, row) << 9) | (above << 18)) & NEIGHBOURS;
+  }
 }
 
 /** Centrelines one voxel wide and 26-connected, with the mask's components, loops and cavities. */
@@ -103,5 +139,12 @@ export function skeletonOf(grid: Grid, runs: Runs): Runs {
   const bounds = boundsOfRuns(grid, runs);
   if (!bounds) return runs;
   const box = framedBox(bounds);
-  return uncroppedRuns(grid, thin(subGrid(grid, box), croppedRuns(grid, runs, box)), box);
+  const framed = croppedRuns(grid, runs, box);
+  const thinning = new Thinning(subGrid(grid, box), framed);
+  while (thinning.peelEachSide());
+  return uncroppedRuns(
+    grid,
+    filteredRuns(framed, (n) => thinning.inside.has(n)),
+    box,
+  );
 }

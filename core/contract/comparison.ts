@@ -1,0 +1,19 @@
+import * as z from 'zod';
+import { scopeSchema } from '../comparison/scope';
+import type { Agreement, Disagreement, MaskScores } from '../comparison/scores';
+import type { Mesh } from '../geometry/mesh';
+import { chosenPathSchema } from './chosen-path';
+import { takes } from './method';
+
+const against = z.object({ referenceId: z.string(), scope: scopeSchema });
+const comparison = against.extend({ resultId: z.string() });
+
+export type Comparison = z.infer<typeof comparison>;
+
+export const comparisonContract = {
+  scoreSegmentation: takes(comparison).gives<MaskScores>(),
+  agreementSurfaces: takes(comparison).gives<Agreement<Mesh>>(),
+  largestDisagreement: takes(comparison).gives<Disagreement | null>(),
+  /** Writes a CSV file with a row for each result. */
+  saveScores: takes(against.extend({ resultIds: z.array(z.string()), file: chosenPathSchema })).gives(),
+};
