@@ -1,3 +1,5 @@
+import { comparisonFeature } from './comparison/feature';
+import { editingFeature } from './editing/feature';
 import { measuringFeature } from './measuring/feature';
 import { sceneFeature } from './scene/feature';
 import type { Feature } from './shell/feature';
@@ -15,8 +17,10 @@ export const FEATURES: Feature[] = [
   // Segment
 
   // Edit
+  editingFeature,
 
   // Compare
+  comparisonFeature,
 
   // Export and library
 ];

@@ -1,0 +1,58 @@
+import type { ChosenPath } from '../../core/contract/chosen-path';
+import { importContours } from '../export/import-contours';
+import { desktop } from '../session/desktop';
+import { engine } from '../session/engine';
+import { attempt, notify } from '../session/notices';
+import { useSession } from '../session/store';
+import { showPanel } from '../shell/shell-state';
+import { jumpTo } from '../views/view-state';
+import { referenceOf, useComparison } from './comparison-state';
+import { useLiveComparisons } from './live-comparison';
+
+/** Gives the id of what the file holds: of several segments, their union, as the command scores them. */
+async function importWhole(title: string, file?: ChosenPath): Promise<string | undefined> {
+  const ids = await importContours(title, file);
+  if (ids.length <= 1) return ids.at(0);
+  useSession.setState(({ hiddenIds }) => ({ hiddenIds: [...hiddenIds, ...ids] }));
+  notify({ kind: 'info', message: `The file's ${ids.length} segments are scored as one. Each is also in the list.` });
+  return engine.copySegmentations({ ids, name: `All ${ids.length} segments` });
+}
+
+/** With no file, the user is asked for one. */
+export async function loadReference(file?: ChosenPath): Promise<void> {
+  const referenceId = await attempt(() => importWhole('Load a reference', file));
+  if (!referenceId) return;
+  useComparison.setState({ referenceId });
+  showPanel('Compare');
+}
+
+export async function loadResult(): Promise<void> {
+  // Pinned, or the newest import would become the reference.
+  const referenceId = referenceOf(useSession.getState(), useComparison.getState().referenceId)?.id ?? null;
+  useComparison.setState({ referenceId });
+  const activeId = await attempt(() => importWhole('Load a result'));
+  if (activeId) useSession.setState({ activeId });
+}
+
+export async function goToLargestDisagreement(): Promise<void> {
+  const { chosen } = useLiveComparisons.getState();
+  const found = chosen && (await attempt(() => engine.largestDisagreement(chosen.request)));
+  if (found === undefined) return;
+  if (found) jumpTo(found.position);
+  const message = found
+    ? `The largest disagreement is ${Number(found.volumeMl.toPrecision(2))} ml ${found.kind}.`
+    : 'The two agree on every voxel.';
+  notify({ kind: 'info', message });
+}
+
+export async function saveScores(): Promise<void> {
+  await attempt(async () => {
+    const filters = [{ name: 'CSV table', extensions: ['csv'] }];
+    const file = await desktop.chooseFileToSave({ title: 'Save the scores', filters, defaultName: 'scores.csv' });
+    const { chosen, all } = useLiveComparisons.getState();
+    if (!file || !chosen) return;
+    const { referenceId, scope } = chosen.request;
+    await engine.saveScores({ file, referenceId, scope, resultIds: all.map(({ request }) => request.resultId) });
+    notify({ kind: 'info', message: `Saved ${file.name}.` });
+  });
+}

@@ -1,0 +1,121 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Papa from 'papaparse';
+import { expect, test } from 'vitest';
+import { distance } from '../../core/geometry/vec3';
+import { maskFromRuns } from '../../core/image/mask';
+import { countInRuns } from '../../core/image/runs';
+import { union } from '../../core/image/set-operations';
+import { unattended } from '../../core/job';
+import { writeVolume } from '../../workers/formats/write-volume';
+import { BRIGHT_BALL, appOnSmallScan, at, ball, grid, where } from './small-scan';
+import { clickAt, cursorOf, dragThrough, drawn, goTo, onScreen, showPanel, viewElement } from './views';
+
+const scene = appOnSmallScan();
+const { button } = scene;
+const [MISSED, EXTRA] = [
+  [36, 34, 32],
+  [36, 14, 20],
+] as const;
+const [bright, missed] = [ball(BRIGHT_BALL, 6.3), ball(MISSED, 4.25)];
+const share = (part, whole) => (countInRuns(part) / countInRuns(whole)).toFixed(4);
+const score = (name: string) =>
+  expect.poll(() => scene.app.page.getByRole('status', { name, exact: true }).textContent());
+
+async function load(what: string, name: string, runs: Uint32Array) {
+  const path = join(scene.folder, `${name}.nii.gz`);
+  await writeVolume(path, maskFromRuns(grid, runs), unattended);
+  await scene.app.answerDialogsWith(path);
+  await button(`Load ${what}…`).click();
+}
+
+/** The colour that the axial view lays over a place. */
+async function colourAt(point) {
+  const { page } = scene.app;
+  await goTo(page, at(point[0] + 3, point[1] + 3, point[2]));
+  await drawn(page);
+  const [[x, y]] = await onScreen(page, 'axial', [at(...point)]);
+  return viewElement(page, 'axial')
+    .locator('canvas')
+    .last()
+    .evaluate(
+      (canvas, [x, y]) => {
+        const { left, top, width } = canvas.getBoundingClientRect();
+        const scale = canvas.width / width;
+        return [...canvas.getContext('2d').getImageData((x - left) * scale, (y - top) * scale, 1, 1).data].slice(0, 3);
+      },
+      [x, y],
+    );
+}
+
+test('a reference gives a JSC, which follows the brush and undo', async () => {
+  const { page } = scene.app;
+  await page.keyboard.press('g');
+  await clickAt(page, 'axial', at(...BRIGHT_BALL));
+  await showPanel(page, 'Compare');
+  await load('reference', 'manual', union(bright, missed));
+  await score('JSC').toBe(share(bright, union(bright, missed)));
+  await score('Precision').toBe('1.0000');
+  await score('Hausdorff (mm)').toMatch(/^31\./);
+
+  await page.keyboard.press('b');
+  await page.keyboard.press('Shift+B');
+  await clickAt(page, 'axial', at(...EXTRA));
+  const painted = [bright, missed, ball(EXTRA, 2.5)].reduce(union);
+  await score('JSC').toBe(share(bright, painted));
+  await page.keyboard.press('ControlOrMeta+z');
+  await score('JSC').toBe(share(bright, union(bright, missed)));
+  await page.keyboard.press('ControlOrMeta+Shift+z');
+  await score('JSC').toBe(share(bright, painted));
+  await page.keyboard.press('Escape');
+});
+
+test('agreed, missed and extra voxels have their colours', async () => {
+  const near = (rgb) => rgb.map((value) => expect.closeTo(value, -1));
+  expect(await colourAt(BRIGHT_BALL)).toEqual(near([86, 180, 233]));
+  expect(await colourAt(MISSED)).toEqual(near([240, 228, 66]));
+  expect(await colourAt(EXTRA)).toEqual(near([213, 94, 0]));
+});
+
+test('the plot and the largest disagreement move the slices', async () => {
+  const { page } = scene.app;
+  await button('Go to the largest disagreement').click();
+  await expect.poll(async () => distance(await cursorOf(page), at(...MISSED))).toBeLessThan(0.2);
+  // The first bar is the slice with the lowest index that holds anything.
+  const bars = page.getByRole('img', { name: 'JSC by slice' }).locator('rect');
+  const { x, y, width, height } = (await bars.first().boundingBox())!;
+  await page.mouse.click(x + width / 2, y + height / 2);
+  await expect.poll(async () => distance(await cursorOf(page), at(36, 34, 14))).toBeLessThan(0.2);
+});
+
+test('a box limits the scores', async () => {
+  const { page } = scene.app;
+  await page.getByText('In a box').click();
+  await button('Draw a box to score in').click();
+  await goTo(page, at(...BRIGHT_BALL));
+  await dragThrough(page, 'axial', [at(6, 2, 20), at(18, 26, 20)]);
+  await score('JSC').toBe('1.0000');
+  await page.getByText('Whole scan').click();
+});
+
+test('several results against drawn slices are saved as one table', async () => {
+  const { page } = scene.app;
+  await load(
+    'reference',
+    'sparse',
+    where((a, b, c) => Math.hypot(a - 12, b - 14, c - 20) < 6.3 && (c === 16 || c === 24)),
+  );
+  await page.getByText('Drawn slices').click();
+  await score('JSC').toBe('1.0000');
+  await load('result', 'network', missed);
+  await score('JSC').toBe('0.0000');
+  const path = join(scene.folder, 'scores.csv');
+  await scene.app.answerDialogsWith(path);
+  await button('Save CSV…').click();
+  await expect.poll(() => existsSync(path)).toBe(true);
+  expect(Papa.parse(readFileSync(path, 'utf8').trim(), { header: true }).data).toMatchObject([
+    { result: 'Drawn', reference: 'sparse', jaccard: '1', hausdorffMm: '0', slices: 'reference' },
+    { result: 'manual', jaccard: '1' },
+    { result: 'network', jaccard: '0', hausdorffMm: '' },
+  ]);
+});
