@@ -130,9 +130,9 @@ export function ToolOptions(): ReactNode {
   return (
     <>
       {(toolId === 'brush' || toolId === 'eraser') && <BrushOptions />}
-      {toolId === 'region' && <RegionOptions />}
+      {toolId === 'grow-region' && <RegionOptions />}
       {toolId === 'scissors' && <ScissorsOptions />}
-      {['brush', 'eraser', 'polygon', 'freehand', 'region'].includes(toolId) && <RangeOptions />}
+      {['brush', 'eraser', 'polygon', 'freehand', 'grow-region'].includes(toolId) && <RangeOptions />}
     </>
   );
 }

@@ -12,7 +12,7 @@ function growRegion({ point: seed, alt }: ViewEvent): Promise<unknown> {
 
 export const clickTools: Tool[] = [
   {
-    id: 'region',
+    id: 'grow-region',
     name: 'Grow region',
     icon: WandSparkles,
     shortcut: 'G',
