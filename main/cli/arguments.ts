@@ -14,6 +14,14 @@ export function parseNumber(text: string): number {
   return parseNumbers(text, 1, 'a number')[0];
 }
 
+export function numberBetween(least: number, most: number): (text: string) => number {
+  return (text) => {
+    const number = parseNumber(text);
+    if (number < least || number > most) throw new InvalidArgumentError(`Give a number from ${least} to ${most}.`);
+    return number;
+  };
+}
+
 export function parseWholeNumber(text: string): number {
   const number = parseNumber(text);
   if (!Number.isInteger(number) || number < 0) throw new InvalidArgumentError('Give a whole number.');

@@ -7,6 +7,7 @@ import { addConvertCommand } from './commands/convert';
 import { addInfoCommand } from './commands/info';
 import { addPhantomCommand } from './commands/phantom';
 import { addAnalyzeCommand } from './commands/analyze';
+import { addSegmentCommand } from './commands/segment';
 import { addTrackCommand } from './commands/track';
 import { printable } from './run-command';
 
@@ -19,6 +20,7 @@ const program = new Command('ostium')
 
 // Commands load their jobs only when they run, which keeps start-up short.
 addInfoCommand(program);
+addSegmentCommand(program);
 addAnalyzeCommand(program);
 addCompareCommand(program);
 addPhantomCommand(program);

@@ -88,3 +88,35 @@ export function convolveRows(
     for (let i = 1; i < kept; i++) store<f32>(target + (i << 2), load<f32>(target + ((i * step) << 2)));
   }
 }
+
+/**
+ * The modulus of a quadrature filter's response at `count` places. Each tap stands for a pair of voxels at opposite
+ * byte `offsets`, and has two weights: the even (line) one for their sum, the odd (edge) one for their difference.
+ */
+export function quadratureModulus(
+  target: usize,
+  source: usize,
+  count: usize,
+  offsets: usize,
+  weights: usize,
+  taps: usize,
+): void {
+  for (let at: usize = 0; at < count << 2; at += 32) {
+    let evenA = f32x4.splat(0);
+    let evenB = evenA;
+    let oddA = evenA;
+    let oddB = evenA;
+    for (let tap: usize = 0; tap < taps; tap++) {
+      const ahead = source + at + load<usize>(offsets + (tap << 2));
+      const behind = source + at - load<usize>(offsets + (tap << 2));
+      const even = v128.load32_splat(weights + (tap << 3));
+      const odd = v128.load32_splat(weights + (tap << 3), 4);
+      evenA = f32x4.add(evenA, f32x4.mul(even, f32x4.add(v128.load(ahead), v128.load(behind))));
+      oddA = f32x4.add(oddA, f32x4.mul(odd, f32x4.sub(v128.load(ahead), v128.load(behind))));
+      evenB = f32x4.add(evenB, f32x4.mul(even, f32x4.add(v128.load(ahead, 16), v128.load(behind, 16))));
+      oddB = f32x4.add(oddB, f32x4.mul(odd, f32x4.sub(v128.load(ahead, 16), v128.load(behind, 16))));
+    }
+    v128.store(target + at, f32x4.sqrt(f32x4.add(f32x4.mul(evenA, evenA), f32x4.mul(oddA, oddA))));
+    v128.store(target + at, f32x4.sqrt(f32x4.add(f32x4.mul(evenB, evenB), f32x4.mul(oddB, oddB))), 16);
+  }
+}

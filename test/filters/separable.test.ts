@@ -20,8 +20,8 @@ test('equals the naive sum for every voxel type, step and cut into slabs', () =>
       const weights = [5, 3, 7].map((length) => Array.from({ length }, random.uniform));
       const size = perAxis((axis) => Math.ceil(grid.size[axis] / steps[axis]));
       const target = createVolume({ ...grid, size }, Float32Array);
-      convolveSeparable({ source, target, weights, steps }, { from: 1, to: size[2] });
-      convolveSeparable({ source, target, weights, steps }, { from: 0, to: 1 });
+      convolveSeparable({ source, target, weights, steps, from: 1, to: size[2] });
+      convolveSeparable({ source, target, weights, steps, from: 0, to: 1 });
       const errors = target.voxels.map((value, offset) => {
         const index = indexOfOffset(target.grid, offset);
         const at = (axis: number, tap: number) =>

@@ -17,6 +17,6 @@ export function gaussianWeights(sigmaVoxels: number, radius = Math.round(REACH_S
 export function gaussianBlur(source: Volume, sigmaMm: number): Volume<Float32Array> {
   const target = createVolume(source.grid, Float32Array);
   const weights = source.grid.spacing.map((spacing) => gaussianWeights(sigmaMm / spacing));
-  convolveSeparable({ source, target, weights, steps: [1, 1, 1] }, { from: 0, to: source.grid.size[2] });
+  convolveSeparable({ source, target, weights, steps: [1, 1, 1], from: 0, to: source.grid.size[2] });
   return target;
 }

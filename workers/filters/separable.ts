@@ -31,7 +31,7 @@ function loadAsFloats(kernels: Kernels, values: VoxelArray, floats: Float32Array
  * Fills a slab of the target. Slices stream through a ring as deep as the filter, so the working memory is a few
  * slices, and a voxel's value does not depend on how the volume is cut into slabs. The edges repeat outwards.
  */
-export function convolveSeparable({ source, target, weights, steps }: SeparableFilter, { from, to }: Slab): void {
+export function convolveSeparable({ source, target, weights, steps, from, to }: SeparableFilter & Slab): void {
   const [width, height, depth] = source.grid.size;
   const [keptWidth, keptHeight] = target.grid.size;
   const [plane, keptPlane] = [width * height, keptWidth * keptHeight];

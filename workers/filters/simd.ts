@@ -9,7 +9,13 @@ type Kernel = (...addressesAndCounts: number[]) => void;
 
 /** The functions of native-assets/kernels/convolve.ts. */
 export type Kernels = Record<
-  'weightedSum' | 'widenUint8' | 'widenInt16' | 'widenUint16' | 'convolveColumns' | 'convolveRows',
+  | 'weightedSum'
+  | 'widenUint8'
+  | 'widenInt16'
+  | 'widenUint16'
+  | 'convolveColumns'
+  | 'convolveRows'
+  | 'quadratureModulus',
   Kernel
 > & { memory: WebAssembly.Memory };
 

@@ -1,5 +1,7 @@
 import type { JobContext } from '../../core/job';
 import { cohortHeart, plantedHeart, sampleHeart } from './heart/heart';
+import { runTask } from '../pool/pool';
+import { phaseContrast, sampleBrain, wholeHead } from './angiograms/angiograms';
 import type { Phantom, PhantomOptions } from './phantom';
 
 type MakePhantom = (options: PhantomOptions, context: JobContext) => Promise<Phantom>;
@@ -8,4 +10,9 @@ export const PHANTOM_KINDS: Record<string, MakePhantom> = {
   heart: sampleHeart,
   'cohort-heart': cohortHeart,
   'planted-heart': plantedHeart,
+  brain: sampleBrain,
+  head: wholeHead,
+  'phase-contrast': phaseContrast,
+  pipe: (options, context) => runTask('phantoms', 'renderPipe', options, context),
+  'straight-pipe': (options, context) => runTask('phantoms', 'renderPipe', { ...options, straight: true }, context),
 };

@@ -15,6 +15,10 @@ export interface PhantomOptions {
   /** Planted hearts: the path of the real CT, and where on its aorta the left and then the right tree start. */
   into?: string;
   ostium?: PatientPoint[];
+  /** Pipes and angiograms: the signal over the noise's standard deviation. */
+  snr?: number;
+  /** Pipes. */
+  radiusMm?: number;
 }
 
 export interface PhantomFacts {

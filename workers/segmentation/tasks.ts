@@ -1,1 +1,12 @@
-export {};
+export { countVoxels } from '../../core/image/mask';
+export { labelAsPaper } from './paper/label';
+export { fitPaperMixture } from './paper/likelihood';
+export { createOrientationField, prepareTiles } from './paper/orientation-field';
+export { cropToRegion, placeInBox } from './region';
+export { convolveSeparable } from '../filters/separable';
+export { learnBackground } from './adaptive/background';
+export { buildRidgeGraph } from './adaptive/graph';
+export { paintLumen, smoothWalls } from './adaptive/paint';
+export { chooseProfileModel, fitWalls } from './adaptive/profiles';
+export { findRidges } from './adaptive/ridges';
+export { selectRidges } from './adaptive/select';

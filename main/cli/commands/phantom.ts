@@ -2,7 +2,7 @@ import { InvalidArgumentError } from 'commander';
 import type { Command } from 'commander';
 import type { PatientPoint, Vec3 } from '../../../core/geometry/vec3';
 import type { PhantomRequest } from '../../../workers/jobs/phantom';
-import { parsePoint, parseWholeNumber } from '../arguments';
+import { numberBetween, parsePoint, parseWholeNumber } from '../arguments';
 import { runCommand } from '../run-command';
 
 function parseSize(text: string): Vec3 {
@@ -21,7 +21,7 @@ export function addPhantomCommand(program: Command): void {
   program
     .command('phantom')
     .description('write a synthetic study as DICOM, with its truth')
-    .argument('<kind>', 'heart, cohort-heart, planted-heart')
+    .argument('<kind>', 'heart, cohort-heart, planted-heart, brain, head, phase-contrast, pipe, straight-pipe')
     .requiredOption('-o, --output <folder>', 'where to write it')
     .option('--seed <number>', 'the same seed gives the same study (default: 1)', parseWholeNumber)
     .option('--size <i,j,k>', 'the number of voxels', parseSize)
@@ -34,6 +34,8 @@ export function addPhantomCommand(program: Command): void {
       'planted-heart: where the left tree starts; again for the right',
       (text, earlier: PatientPoint[] = []) => [...earlier, parsePoint(text)],
     )
+    .option('--snr <ratio>', 'pipes and angiograms: signal over noise', numberBetween(0.1, 1e6))
+    .option('--radius-mm <mm>', 'pipes: the radius', numberBetween(0.2, 50))
     .action((kind: string, options: Omit<PhantomRequest, 'kind'>, command: Command) =>
       runCommand(
         command,

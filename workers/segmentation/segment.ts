@@ -1,0 +1,58 @@
+import { InputError } from '../../core/errors';
+import { voxelCount } from '../../core/geometry/grid';
+import { millilitres } from '../../core/image/mask';
+import type { Mask } from '../../core/image/mask';
+import type { Volume } from '../../core/image/volume';
+import { partOf } from '../../core/job';
+import type { JobContext } from '../../core/job';
+import type { SegmentationOptions, SegmentationSettings, SegmentationSummary } from '../../core/vessels/segmentation';
+import { SEGMENTATION_DEFAULTS } from '../../core/vessels/segmentation-choices';
+import { runTask } from '../pool/pool';
+import { prepareAdaptive } from './adaptive/prepare';
+import { curvesOf, thresholdOf } from './mixture';
+import { preparePaper } from './paper/prepare';
+import { regionOf } from './region';
+
+export interface VesselSegmentation {
+  mask: Mask;
+  summary: SegmentationSummary;
+  /** A new mask from the same filters, which stay in memory as long as this function does. */
+  withSensitivity: (sensitivity: number, context: JobContext) => Promise<VesselSegmentation>;
+}
+
+/** The smoothed image takes four bytes a voxel, in one shared buffer of under 2 GiB. */
+const MOST_VOXELS = 500e6;
+const FILTERS_SHARE = 0.7;
+
+export async function segmentVessels(
+  volume: Volume,
+  options: SegmentationOptions,
+  context: JobContext,
+): Promise<VesselSegmentation> {
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  const settings: SegmentationSettings = { ...SEGMENTATION_DEFAULTS, ...Object.fromEntries(given) };
+  const { grid } = volume;
+  const limits = settings.box && { box: settings.box, region: regionOf(grid, settings.box) };
+  const source = limits ? await runTask('segmentation', 'cropToRegion', { volume, ...limits }, context) : volume;
+  if (voxelCount(source.grid) > MOST_VOXELS) {
+    throw new InputError(`Segmentation takes at most ${MOST_VOXELS / 1e6} million voxels. Limit it with a box.`);
+  }
+  const prepare = settings.method === 'adaptive' ? prepareAdaptive : preparePaper;
+  const { mixture, label } = await prepare(source, settings, partOf(context, 0, FILTERS_SHARE));
+  const fit = { histogram: mixture.histogram, components: curvesOf(mixture), threshold: thresholdOf(mixture) };
+
+  async function withSensitivity(sensitivity: number, labelling: JobContext): Promise<VesselSegmentation> {
+    labelling.progress(0, 'Labelling vessels');
+    const { mask: part, warning, ...facts } = await label(sensitivity, labelling);
+    const mask = limits ? await runTask('segmentation', 'placeInBox', { part, grid, ...limits }, labelling) : part;
+    const voxels = await runTask('segmentation', 'countVoxels', mask, labelling);
+    if (warning) labelling.warn(warning);
+    if (voxels === 0) {
+      labelling.warn(
+        `No vessels were found: nothing${limits ? ' in the box' : ''} stands out from the noise, so the mask is empty.`,
+      );
+    }
+    return { mask, summary: { voxels, volumeMl: millilitres(grid, voxels), ...facts, ...fit }, withSensitivity };
+  }
+  return withSensitivity(settings.sensitivity, partOf(context, FILTERS_SHARE, 1));
+}
