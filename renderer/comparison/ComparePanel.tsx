@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { useComparison } from './comparison-state';
 import { useLiveComparisons } from './live-comparison';
 import { MethodsSection } from './MethodsSection';
 import { PairSection } from './PairSection';
@@ -11,7 +10,7 @@ function Findings(): ReactNode {
   return (
     live && (
       <>
-        <ScoreSection />
+        <ScoreSection live={live} />
         <SliceSection key={live.request.referenceId} live={live} />
         <MethodsSection />
       </>
@@ -26,9 +25,4 @@ export function ComparePanel(): ReactNode {
       <Findings />
     </>
   );
-}
-
-/** Once the user has chosen a reference, its JSC stays in sight while they edit. */
-export function ScoreWhileEditing(): ReactNode {
-  return useComparison(({ referenceId }) => referenceId !== null) && <ScoreSection isBrief />;
 }

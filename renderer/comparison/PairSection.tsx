@@ -29,7 +29,7 @@ interface ChoiceProps {
   options: Segmentation[];
   chosen?: Segmentation;
   onChoose: (id: string) => void;
-  loadCommand: string;
+  loadCommand?: string;
 }
 
 function Choice({ label, options, chosen, onChoose, loadCommand }: ChoiceProps): ReactNode {
@@ -46,7 +46,7 @@ function Choice({ label, options, chosen, onChoose, loadCommand }: ChoiceProps):
         value={chosen?.id ?? ''}
         onChange={({ currentTarget }) => onChoose(currentTarget.value)}
       />
-      <CommandIcon id={loadCommand} />
+      {loadCommand && <CommandIcon id={loadCommand} />}
     </Group>
   );
 }
@@ -116,7 +116,7 @@ export function PairSection(): ReactNode {
           label="Reference"
           options={segmentations}
           chosen={reference}
-          loadCommand="load-reference"
+          loadCommand={reference && 'load-reference'}
           onChoose={(id) => useComparison.setState({ referenceId: id })}
         />
       )}

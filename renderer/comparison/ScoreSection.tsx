@@ -10,6 +10,7 @@ import { useLiveComparisons } from './live-comparison';
 import type { LiveComparison } from './live-comparison';
 import { countsOf, useScores } from './use-scores';
 
+const EXTENT_NAMES = { whole: 'JSC', box: 'Box JSC', slices: 'Slice JSC' } as const;
 const PART_NAMES = { agreed: 'Agreed', missed: 'Missed', extra: 'Extra' } as const;
 
 function Headline({ live }: { live: LiveComparison }): ReactNode {
@@ -76,12 +77,9 @@ function OtherScores({ live }: { live: LiveComparison }): ReactNode {
   );
 }
 
-/** `isBrief` leaves only the JSC, for the Edit panel. */
-export function ScoreSection({ isBrief = false }: { isBrief?: boolean }): ReactNode {
-  const live = useLiveComparisons((state) => state.chosen);
+function ColourSwitch(): ReactNode {
   const showsAgreement = useComparison((state) => state.showsAgreement);
-  if (!live) return null;
-  const colours = (
+  return (
     <Switch
       label="Colour the images"
       labelPosition="left"
@@ -89,10 +87,31 @@ export function ScoreSection({ isBrief = false }: { isBrief?: boolean }): ReactN
       onChange={() => useComparison.setState({ showsAgreement: !showsAgreement })}
     />
   );
+}
+
+export function ScoreSection({ live }: { live: LiveComparison }): ReactNode {
   return (
-    <Section title="JSC" actions={colours}>
+    <Section title="JSC" actions={<ColourSwitch />}>
       <Headline live={live} />
-      {!isBrief && <OtherScores live={live} />}
+      <OtherScores live={live} />
     </Section>
+  );
+}
+
+/** Once the user has chosen a reference, the JSC stays in sight at the foot of the Edit panel. */
+export function ScoreWhileEditing(): ReactNode {
+  const live = useLiveComparisons((state) => state.chosen);
+  const { referenceId, extent } = useComparison();
+  if (!live || !referenceId) return null;
+  return (
+    <Group pos="sticky" bottom={0} px={14} py={6} gap={6} bg="dark.6" style={{ zIndex: 2 }}>
+      <Text size="xs" c="dimmed">
+        {EXTENT_NAMES[extent]}
+      </Text>
+      <Text component="output" aria-label="JSC" fw={600} c="bright" flex={1}>
+        {formatScore('jaccard', overlapOfCounts(countsOf(live)).jaccard)}
+      </Text>
+      <ColourSwitch />
+    </Group>
   );
 }

@@ -4,9 +4,10 @@ import { showPanel, useShell } from '../shell/shell-state';
 import { boxTool } from '../views/box-tool';
 import { goToLargestDisagreement, loadReference, loadResult, saveScores } from './actions';
 import { AgreementDisplay, agreementLayer } from './agreement-layer';
-import { ComparePanel, ScoreWhileEditing } from './ComparePanel';
+import { ComparePanel } from './ComparePanel';
 import { scopeOf, useComparison } from './comparison-state';
 import { useLiveComparisons } from './live-comparison';
+import { ScoreWhileEditing } from './ScoreSection';
 
 const scoreBox = boxTool({
   id: 'score-box',

@@ -11,7 +11,8 @@ import { ToolOptions } from './ToolOptions';
 import { editTools } from './tools';
 import './editing.css';
 
-const buttons = (...ids: string[]): ReactNode => ids.map((id) => <CommandButton key={id} id={id} px={4} />);
+const buttons = (...ids: string[]): ReactNode =>
+  ids.map((id) => <CommandButton key={id} id={id} className="edit-button" />);
 
 function Segmentations(): ReactNode {
   const segmentations = useSession((state) => state.work.segmentations);
@@ -73,7 +74,7 @@ function Combine(): ReactNode {
     />
   );
   return (
-    <Section title="Combine with" actions={choice}>
+    <Section title="Combine" actions={choice}>
       <SimpleGrid cols={3} spacing={4}>
         {buttons('union', 'subtract', 'intersect')}
       </SimpleGrid>
