@@ -1,5 +1,5 @@
 import type { Access, ChosenPath } from './chosen-path';
-import { measuringContract } from './measuring';
+import { viewingContract } from './viewing';
 import { exportContract } from './export';
 import type { Call } from './method';
 import { comparisonContract } from './comparison';
@@ -10,7 +10,7 @@ import type { StudyEvents } from './study';
 /** All that the engine does on request. Each feature has a file of its own. */
 export const engineContract = {
   ...studyContract,
-  ...measuringContract,
+  ...viewingContract,
   ...exportContract,
   ...editingContract,
   ...comparisonContract,

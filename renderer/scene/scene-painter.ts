@@ -128,9 +128,9 @@ class ScenePainter implements Painter {
     if (this.isWorking) return;
     this.isWorking = true;
     const element = this.context.canvas.parentElement;
+    element?.setAttribute('aria-busy', 'true');
     try {
       while (!this.isDisposed && this.view && element?.offsetParent && (await this.step(this.view))) {
-        element.ariaBusy = 'true';
         this.failure = undefined;
         this.show(this.view);
       }
@@ -138,7 +138,7 @@ class ScenePainter implements Painter {
       this.failure = messageOf(error);
       if (this.view) this.show(this.view);
     }
-    if (element) element.ariaBusy = 'false';
+    element?.setAttribute('aria-busy', 'false');
     this.isWorking = false;
   }
 

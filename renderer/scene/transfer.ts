@@ -18,7 +18,7 @@ export const PRESET_COLORS: Record<RenderingPreset, [at: number, red: number, gr
     [0, 0.5, 0.12, 0.08],
     [0.45, 0.85, 0.4, 0.28],
     [1, 0.98, 0.8, 0.62],
-    [2, 1, 1, 0.96],
+    [2, 1, 0.94, 0.8],
   ],
   MRA: [
     [0, 0.55, 0.3, 0.22],
@@ -41,7 +41,7 @@ export function renderedRange({ sample, isHounsfield }: Intensities): GreyWindow
 export function presetTransfer(preset: RenderingPreset, intensities: Intensities): Transfer {
   const { sample, isHounsfield } = intensities;
   if (isHounsfield)
-    return preset === 'MIP' ? { preset, low: 0, high: 900, opacity: 1 } : { preset, low: 130, high: 480, opacity: 0.9 };
+    return preset === 'MIP' ? { preset, low: 0, high: 900, opacity: 1 } : { preset, low: 160, high: 480, opacity: 0.9 };
   // Vessels are the brightest few voxels in a hundred, well above the tissue.
   const [tissue, brightest] = [ranked(sample, 0.75), ranked(sample, 0.9997)];
   const high = brightest > tissue ? brightest : renderedRange(intensities).high;

@@ -1,5 +1,5 @@
-import { Tabs } from '@mantine/core';
-import { Download, GitCompareArrows, Pencil, ScanLine, Sparkles } from 'lucide-react';
+import { Button, Tabs } from '@mantine/core';
+import { ArrowRight, Download, GitCompareArrows, Pencil, ScanLine, Sparkles } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Contained } from './Contained';
@@ -19,6 +19,7 @@ export const PANELS: { name: PanelName; icon: LucideIcon }[] = [
 export function SidePanel(): ReactNode {
   const panel = useShell((state) => state.panel);
   if (!panel) return null;
+  const next = PANELS.at(PANELS.findIndex(({ name }) => name === panel) + 1)?.name;
   return (
     <Tabs className="side-panel" value={panel} onChange={(name) => showPanel(name as PanelName)}>
       <Tabs.List grow aria-label="Panels">
@@ -40,6 +41,18 @@ export function SidePanel(): ReactNode {
             )
           );
         })}
+        {next && (
+          <Button
+            variant="subtle"
+            display="flex"
+            ml="auto"
+            m={6}
+            rightSection={<ArrowRight size={14} />}
+            onClick={() => showPanel(next)}
+          >
+            Next step
+          </Button>
+        )}
       </Tabs.Panel>
     </Tabs>
   );

@@ -34,6 +34,7 @@ export function Toolbar(): ReactNode {
         </Fragment>
       ))}
       <LayoutMenu />
+      <CommandIcon id="save-picture" />
       <Patient />
       <CommandIcon id="hide-patient" />
       <CommandIcon id="shortcuts" />

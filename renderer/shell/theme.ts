@@ -10,6 +10,7 @@ export const theme: MantineThemeOverride = createTheme({
   primaryColor: 'blue',
   primaryShade: 8,
   defaultRadius: 'sm',
+  fontWeights: { medium: '500' },
   cursorType: 'pointer',
   fontFamily: 'system-ui, "Segoe UI", Roboto, "Noto Sans", "Liberation Sans", sans-serif',
   colors: {

@@ -1,14 +1,14 @@
-import { Group, Input, NativeSelect, NumberInput, Slider } from '@mantine/core';
+import { Group, Input, NativeSelect, Slider } from '@mantine/core';
 import { useMemo } from 'react';
 import type { ReactNode } from 'react';
+import { NumberField } from '../editing/NumberField';
 import { Section } from '../shell/Section';
 import { useViews } from '../views/view-state';
 import { valueLabel, windowPresets } from '../views/windowing';
 
 const THICKEST_SLAB_MM = 40;
 
-function setWindow(width: number | string, level: number | string): void {
-  if (typeof width !== 'number' || typeof level !== 'number' || width <= 0) return;
+function setWindow(width: number, level: number): void {
   useViews.setState({ window: { low: level - width / 2, high: level + width / 2 } });
 }
 
@@ -27,20 +27,15 @@ function WindowControls(): ReactNode {
         data={[...presets.map(({ name }) => name), ...(chosen ? [] : ['Custom'])]}
         onChange={({ target }) => useViews.setState({ window: presets[target.selectedIndex]?.window ?? { low, high } })}
       />
-      <NumberInput
+      <NumberField
         label="Width"
         w={64}
-        hideControls
+        decimalScale={8}
+        min={Number.EPSILON}
         value={width}
-        onValueChange={({ floatValue }, { event }) => event && setWindow(floatValue ?? '', level)}
+        onChange={(typed) => setWindow(typed, level)}
       />
-      <NumberInput
-        label="Level"
-        w={64}
-        hideControls
-        value={level}
-        onValueChange={({ floatValue }, { event }) => event && setWindow(width, floatValue ?? '')}
-      />
+      <NumberField label="Level" w={64} decimalScale={8} value={level} onChange={(typed) => setWindow(width, typed)} />
     </Group>
   );
 }

@@ -1,7 +1,8 @@
-import { Contrast, Hand, RotateCcw, ZoomIn } from 'lucide-react';
+import { Camera, Contrast, Hand, RotateCcw, ZoomIn } from 'lucide-react';
 import type { Command, Feature, ViewEvent } from '../shell/feature';
 import { panDrag, windowDrag, zoomDrag } from './gestures';
 import { PLAIN_LAYOUTS } from './layouts';
+import { savePicture } from './save-picture';
 import { chooseLayout, resetViews, toggleMaximised, useViews } from './view-state';
 
 const doubleClick = ({ view }: ViewEvent): void => toggleMaximised(view.id);
@@ -71,6 +72,7 @@ export const viewsFeature: Feature = {
       run: () => toggleMaximised(useViews.getState().activeId),
       isOn: () => useViews.getState().maximisedId !== null,
     },
+    { id: 'save-picture', name: 'Save view as PNG…', icon: Camera, shortcut: 'Mod+P', menu: 'File', run: savePicture },
     ...layoutCommands,
     { id: 'next-layout', name: 'Next layout', shortcut: 'L', menu: 'View', run: nextLayout },
   ],

@@ -67,7 +67,7 @@ export function windowPresets(intensities: Intensities): WindowPreset[] {
     return { name, window: { low, high: high > low ? high : low + 1 } };
   };
   const darkest = foreground.length < sample.length / 2 ? ranked(sample, 0) : ranked(foreground, 0.002);
-  const automatic = upTo('Automatic', darkest, 0.998);
+  const automatic = upTo('Automatic', darkest, 0.995);
   const whole = upTo('Whole range', ranked(sample, 0), 1);
   return isHounsfield
     ? [...CT_PRESETS, automatic]

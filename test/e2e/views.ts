@@ -1,8 +1,8 @@
 import type { Page } from 'playwright-core';
-import { expect } from 'vitest';
 import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
 import { toCanvas, VIEW_NAMES } from '../../renderer/views/view';
 import type { View, ViewId } from '../../renderer/views/view';
+import type { App } from './app';
 
 export const viewElement = (page: Page, id: ViewId) =>
   page.getByRole('application', { name: `${VIEW_NAMES[id]} view` });
@@ -17,7 +17,7 @@ export const scanShown = (page: Page) => page.locator('[data-view]').first().wai
 /** Waits until the 3D view has its still picture. */
 export async function sceneFinished(page: Page) {
   await drawn(page);
-  await expect.poll(() => viewElement(page, '3d').getAttribute('aria-busy'), { timeout: 120_000 }).toBe('false');
+  await page.locator('#view-3d [aria-busy=false]').waitFor();
 }
 
 export async function geometryOf(page: Page, id: ViewId): Promise<View> {
@@ -65,3 +65,38 @@ export async function dragThrough(
 }
 
 export const showPanel = (page: Page, name: string) => page.getByRole('tab', { name }).click();
+
+/** Opens a folder or a file from the toolbar, in place of any open scan. */
+export async function openScanIn(app: App, path: string) {
+  await app.page.getByRole('toolbar').waitFor();
+  if (await app.page.getByRole('main').isVisible()) await chooseMenuItem(app, 'close-study');
+  await app.page.getByRole('heading', { name: 'Open a scan' }).waitFor();
+  await app.answerDialogsWith(path);
+  await app.page.getByRole('toolbar').getByLabel('Open folder…').click();
+}
+
+/** Native menus are beyond the mouse's reach. */
+export const chooseMenuItem = ({ electron }: App, id: string) =>
+  electron.evaluate(({ Menu }, chosen) => Menu.getApplicationMenu()!.getMenuItemById(chosen)!.click(), id);
+
+/** The centre, in CSS pixels, and the area of what is bright in a view's image, or of what is red in its overlay. */
+export async function blobIn(page: Page, id: ViewId, what: 'bright' | 'red' | 'red overlay') {
+  await drawn(page);
+  return viewElement(page, id).evaluate((element, kind) => {
+    const canvas = element.querySelectorAll('canvas')[kind === 'red overlay' ? 1 : 0];
+    const { data, width } = canvas.getContext('2d')!.getImageData(0, 0, canvas.width, canvas.height);
+    let [x, y, area] = [0, 0, 0];
+    for (let n = 0; n < data.length; n += 4) {
+      if (
+        !(kind === 'bright'
+          ? data[n] > 150 && data[n + 1] > 100
+          : data[n + 3] > 40 && data[n] > 60 && data[n] > 2 * data[n + 1])
+      )
+        continue;
+      x += ((n / 4) % width) + 0.5;
+      y += Math.floor(n / 4 / width) + 0.5;
+      area++;
+    }
+    return { x: x / area / devicePixelRatio, y: y / area / devicePixelRatio, area: area / devicePixelRatio ** 2 };
+  }, what);
+}

@@ -1,6 +1,6 @@
 import type { engineContract } from '../../core/contract/engine';
 import type { Handlers } from '../../core/contract/method';
-import { measuringHandlers } from './features/measuring';
+import { viewingHandlers } from './features/viewing';
 import { exportHandlers } from './features/export';
 import { comparisonHandlers } from './features/comparison';
 import { editingHandlers } from './features/editing';
@@ -9,7 +9,7 @@ import type { Session } from './session';
 
 export const engineHandlers: Handlers<typeof engineContract, Session> = {
   ...studyHandlers,
-  ...measuringHandlers,
+  ...viewingHandlers,
   ...exportHandlers,
   ...editingHandlers,
   ...comparisonHandlers,

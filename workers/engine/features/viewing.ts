@@ -1,8 +1,9 @@
-import type { measuringContract } from '../../../core/contract/measuring';
+import type { viewingContract } from '../../../core/contract/viewing';
 import type { Handlers } from '../../../core/contract/method';
+import { writeOutput } from '../../files/output';
 import type { Session } from '../session';
 
-export const measuringHandlers: Handlers<typeof measuringContract, Session> = {
+export const viewingHandlers: Handlers<typeof viewingContract, Session> = {
   putMeasurement: (measurement, { study }) => {
     const { measurements } = study.work;
     const at = measurements.findIndex(({ id }) => id === measurement.id);
@@ -16,4 +17,6 @@ export const measuringHandlers: Handlers<typeof measuringContract, Session> = {
     const measurements = study.work.measurements.filter((each) => each.id !== id);
     study.commit({ label: 'Delete measurement', work: { measurements } });
   },
+
+  savePicture: async ({ file, png }, session) => writeOutput(await session.pathToWrite(file), png),
 };
