@@ -32,6 +32,13 @@ export const TREE_FORMATS = {
 } as const satisfies Record<string, Format>;
 export type TreeFormat = keyof typeof TREE_FORMATS;
 
+export const REPORT_FORMATS = {
+  pdf: { label: 'PDF', extensions: ['.pdf'] },
+  json: { label: 'JSON', extensions: ['.json'] },
+  csv: { label: 'CSV', extensions: ['.csv'] },
+} as const satisfies Record<string, Format>;
+export type ReportFormat = keyof typeof REPORT_FORMATS;
+
 /** The format that the path's longest known extension names, unless the user has `chosen` one that fits the name. */
 export function formatOf<Name extends string>(path: string, formats: Record<Name, Format>, chosen?: Name): Name {
   const known = (Object.keys(formats) as Name[]).flatMap((name) =>

@@ -1,31 +1,32 @@
-import { extname } from 'node:path';
-import { InputError } from '../../core/errors';
+import { formatOf, REPORT_FORMATS } from '../../core/export/formats';
 import { partOf } from '../../core/job';
 import type { JobContext } from '../../core/job';
 import { NO_CORRECTIONS } from '../../core/vessels/analysis';
-import type { Section, TreeAnalysis, VesselAnalysis } from '../../core/vessels/analysis';
+import type { TreeAnalysis } from '../../core/vessels/analysis';
 import { nearestOnTubes } from '../../core/vessels/nearest-on-tree';
 import type { VesselTree } from '../../core/vessels/tree';
 import { readTree } from '../contours/tree-files';
-import { refuseToOverwrite, writeOutput } from '../files/output';
+import { refuseToOverwrite } from '../files/output';
 import { openScan } from '../formats/open';
 import { analyzeTree } from '../measurement/analyze';
-import { findingsCsv } from '../measurement/findings-table';
 import { nameBranches } from '../measurement/name-branches';
 import { startPool } from '../pool/pool';
+import type { ReportContents, ReportedComparison } from '../report/contents';
+import { figuresOf, writeReport } from '../report/write-report';
+import type { Figures } from '../report/write-report';
 
 export interface AnalyzeRequest {
   input: string;
   tree: string;
   series?: number;
   csv?: string;
+  report?: string;
+  patientDetails?: boolean;
+  reference?: string;
+  acceptOtherFrame?: boolean;
 }
 
-type Figures = Pick<Section, 'arcMm' | 'centre' | 'diameterMm' | 'areaMm2' | 'referenceMm' | 'assessed'>;
-
-export interface AnalyzeResult extends Omit<TreeAnalysis, 'vessels'> {
-  vessels: (Omit<VesselAnalysis, 'sections'> & { sections: Figures[] })[];
-}
+export type AnalyzeResult = Figures;
 
 /** Naming joins branches into whole arteries, but a lesion's `branch` is the one of the user's file in which it lies. */
 function withIdsOf(given: VesselTree, analysis: TreeAnalysis): TreeAnalysis {
@@ -40,24 +41,32 @@ function withIdsOf(given: VesselTree, analysis: TreeAnalysis): TreeAnalysis {
   return { ...analysis, lesions };
 }
 
-function figuresOf({ arcMm, centre, diameterMm, areaMm2, referenceMm, assessed }: Section): Figures {
-  return { arcMm, centre, diameterMm, areaMm2, referenceMm, assessed };
-}
-
-export async function analyzeJob(
-  { input, tree: treePath, series, csv }: AnalyzeRequest,
-  context: JobContext,
-): Promise<AnalyzeResult> {
-  if (csv !== undefined && extname(csv).toLowerCase() !== '.csv') throw new InputError(`${csv} must end in .csv.`);
+export async function analyzeJob(request: AnalyzeRequest, context: JobContext): Promise<AnalyzeResult> {
+  const { input, tree: treePath, series, csv, report, reference, patientDetails = false, acceptOtherFrame } = request;
+  if (csv !== undefined) formatOf(csv, { csv: REPORT_FORMATS.csv });
+  if (report !== undefined) formatOf(report, { pdf: REPORT_FORMATS.pdf });
   startPool();
   const given = await readTree(treePath);
-  const scan = await openScan(input, series, partOf(context, 0, 0.6));
-  if (csv) await refuseToOverwrite(csv, [treePath, ...scan.files]);
+  const scan = await openScan(input, series, partOf(context, 0, 0.4));
+  for (const output of [csv, report]) if (output) await refuseToOverwrite(output, [treePath, ...scan.files]);
   const tree = nameBranches(given);
-  const analysis = withIdsOf(given, await analyzeTree(scan.volume, tree, NO_CORRECTIONS, partOf(context, 0.6, 1)));
-  if (csv) await writeOutput(csv, findingsCsv(analysis));
-  return {
-    ...analysis,
-    vessels: analysis.vessels.map((vessel) => ({ ...vessel, sections: vessel.sections.map(figuresOf) })),
+  const analysis = await analyzeTree(scan.volume, tree, NO_CORRECTIONS, partOf(context, 0.4, 0.7));
+  const comparisons: ReportedComparison[] = [];
+  if (reference !== undefined) {
+    const { compareTreeWith } = await import('../report/compare-tree');
+    comparisons.push(await compareTreeWith(reference, given, { scan, acceptOtherFrame }, partOf(context, 0.7, 0.8)));
+  }
+  const contents: ReportContents = {
+    volume: scan.volume,
+    series: scan.info,
+    withPatientDetails: patientDetails,
+    tree,
+    analysis,
+    comparisons,
+    provenance: [['Centrelines', 'Read from a tree file; unnamed branches were named from their course']],
   };
+  if (report) await writeReport(report, contents, 'pdf', partOf(context, 0.8, 1));
+  const byGivenIds = { ...contents, analysis: withIdsOf(given, analysis) };
+  if (csv) await writeReport(csv, byGivenIds, 'csv', partOf(context, 1, 1));
+  return figuresOf(byGivenIds);
 }

@@ -7,6 +7,7 @@ export const subjects = {
   formats: () => import('../formats/tasks'),
   measurement: () => import('../measurement/tasks'),
   phantoms: () => import('../phantoms/tasks'),
+  report: () => import('../report/tasks'),
   segmentation: () => import('../segmentation/tasks'),
   surfaces: () => import('../surfaces/tasks'),
   tracking: () => import('../tracking/tasks'),

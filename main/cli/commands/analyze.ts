@@ -3,7 +3,7 @@ import type { AnalyzeRequest, AnalyzeResult } from '../../../workers/jobs/analyz
 import { seriesOption } from '../arguments';
 import { runCommand } from '../run-command';
 
-function describe({ lesions, vessels, notFollowed, dominance }: AnalyzeResult): string {
+function describe({ lesions, vessels, notFollowed, dominance, comparisons }: AnalyzeResult): string {
   const lesionLines = lesions.map(
     ({ branch, branchName, arcMm, diameterStenosis, band, minimalDiameterMm, lengthMm, calcified }) =>
       `${branchName ?? `Branch ${branch}`} at ${arcMm.toFixed(0)} mm: ${diameterStenosis.toFixed(0)}% stenosis (band ${band}), ` +
@@ -22,6 +22,9 @@ function describe({ lesions, vessels, notFollowed, dominance }: AnalyzeResult): 
     `Measured ${vessels.length} ${vessels.length === 1 ? 'branch' : 'branches'}. Dominance: ${dominance ?? 'not known'}.`,
     ...(lesions.length > 0 ? lesionLines : ['No stenosis was found in what could be assessed.']),
     ...(notAssessed.length > 0 ? [`Not assessed: ${notAssessed.join(', ')}`] : []),
+    ...comparisons.map((scores) =>
+      'masks' in scores ? `JSC ${scores.masks.jaccard.toFixed(4)}` : `Overlap ${scores.trees.ov.toFixed(3)}`,
+    ),
   ].join('\n');
 }
 
@@ -32,6 +35,10 @@ export function addAnalyzeCommand(program: Command): void {
     .argument('<input>', 'a DICOM folder or file, or a NIfTI, NRRD or MetaImage file')
     .requiredOption('--tree <file>', 'the tree, as `track` writes it')
     .option('--csv <file>', 'also write the findings as a table')
+    .option('--report <file>', 'also write the report as a PDF')
+    .option('--patient-details', "put the patient's name and ID and the study's date in the report")
+    .option('--reference <file>', 'a tree, a mask or contours to score the tree against')
+    .option('--accept-other-frame', "use the reference although its frame of reference is not the scan's")
     .addOption(seriesOption())
     .action((input: string, options: Omit<AnalyzeRequest, 'input'>, command: Command) =>
       runCommand(

@@ -1,0 +1,72 @@
+import { encode } from 'fast-png';
+import { BAND_COLORS } from './contents';
+import type { NumberedLesion } from './contents';
+import type { Box, Typesetter } from './typesetter';
+
+export type Point = [x: number, y: number];
+
+/** 216 dots an inch. */
+export const PIXELS_PER_POINT = 3;
+
+export const pixelsOf = (points: number): number => Math.max(1, Math.round(points * PIXELS_PER_POINT));
+
+/** `data` is grey or RGB, at `pixelsOf` the box's size. */
+export function drawPixels({ pdf }: Typesetter, box: Box, data: Uint8Array | Uint8ClampedArray): void {
+  const [width, height] = [pixelsOf(box.width), pixelsOf(box.height)];
+  const png = encode({ width, height, data, channels: data.length / (width * height) }, { zlib: { level: 2 } });
+  pdf.image(Buffer.from(png), box.x, box.y, { width: box.width, height: box.height });
+}
+
+export function tracePath({ pdf }: Typesetter, [first, ...rest]: Point[]): PDFKit.PDFDocument {
+  return rest.reduce((path, point) => path.lineTo(...point), pdf.moveTo(...first));
+}
+
+export function drawLesionNumber(page: Typesetter, { number, band }: NumberedLesion, [x, y]: Point): void {
+  page.pdf.circle(x, y, 5.5).lineWidth(0.6).fillAndStroke(BAND_COLORS[band], 'white');
+  page.line(String(number), x, y, { size: 7, bold: true, color: 'white', align: 'center', maxWidth: 9 });
+}
+
+/** White with a dark edge, so that it shows on any tissue. */
+function drawMarkLine(page: Typesetter, ends: Point[], width: number): void {
+  tracePath(page, ends)
+    .lineWidth(width + 0.8)
+    .stroke('black');
+  tracePath(page, ends).lineWidth(width).stroke('white');
+}
+
+/** A line from `from` towards `to`, with a gap at either end. */
+export function drawLeader(page: Typesetter, from: Point, to: Point, [before, after]: [number, number]): void {
+  const length = Math.hypot(to[0] - from[0], to[1] - from[1]);
+  const at = (along: number): Point => [
+    from[0] + ((to[0] - from[0]) * along) / length,
+    from[1] + ((to[1] - from[1]) * along) / length,
+  ];
+  if (length > before + after) drawMarkLine(page, [at(before), at(length - after)], 0.5);
+}
+
+/** The pointer stops short of the lesion at `to`, so as not to hide it. */
+export function pointAtLesion(
+  page: Typesetter,
+  lesion: NumberedLesion,
+  from: Point,
+  to: Point,
+  clearance: number,
+): void {
+  drawLeader(page, from, to, [0, clearance]);
+  drawLesionNumber(page, lesion, from);
+}
+
+export function drawScaleBar(page: Typesetter, box: Box, pointsPerMm: number, lengthMm: number): void {
+  const [right, y] = [box.x + box.width - 6, box.y + box.height - 5];
+  const left = right - lengthMm * pointsPerMm;
+  drawMarkLine(
+    page,
+    [
+      [left, y],
+      [right, y],
+    ],
+    1,
+  );
+  page.pdf.rect(right - 24, y - 10, 24, 8).fill('black');
+  page.line(`${lengthMm} mm`, right - 1, y - 6, { size: 6.5, color: 'white', align: 'right' });
+}
