@@ -175,7 +175,7 @@ function addCrossSections(pages: Pages, artery: Artery): void {
 export function addArteryPage(pages: Pages, { volume, analysis }: ReportContents, vessel: VesselAnalysis): void {
   const sample = linearSampler(volume, NaN);
   const centres = analysis.vessels.flatMap(({ sections }) =>
-    sections.filter(({ assessed }) => assessed).map(({ centre }) => sample(...centre)),
+    sections.filter(({ assessed }) => assessed).map(({ centre: [x, y, z] }) => sample(x, y, z)),
   );
   // Thin vessels are dimmed by the blur, so the blood's value is among the highest.
   const blood =

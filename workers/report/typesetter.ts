@@ -1,5 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { openSync } from 'fontkit';
+import { create as parseFont } from 'fontkit';
 import type { Font } from 'fontkit';
 import PDFDocument from 'pdfkit';
 
@@ -38,7 +39,10 @@ const LONGEST_LINE = 400;
 /** Sets single lines of any script. Text is only ever drawn, so nothing in it has a meaning. */
 export class Typesetter {
   readonly pdf: PDFKit.PDFDocument;
-  private readonly faces = { [REGULAR]: openSync(REGULAR) as Font, [BOLD]: openSync(BOLD) as Font };
+  private readonly faces = {
+    [REGULAR]: parseFont(readFileSync(REGULAR)) as Font,
+    [BOLD]: parseFont(readFileSync(BOLD)) as Font,
+  };
 
   constructor(options: PDFKit.PDFDocumentOptions) {
     this.pdf = new PDFDocument({ ...options, font: REGULAR });
