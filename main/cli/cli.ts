@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { messageOf } from '../../core/errors';
 import { description, version } from '../../package.json';
 import { addCompareCommand } from './commands/compare';
+import { addAneurysmCommand } from './commands/aneurysm';
 import { addConvertCommand } from './commands/convert';
 import { addInfoCommand } from './commands/info';
 import { addPhantomCommand } from './commands/phantom';
@@ -26,6 +27,7 @@ addCompareCommand(program);
 addPhantomCommand(program);
 addConvertCommand(program);
 addTrackCommand(program);
+addAneurysmCommand(program);
 
 try {
   // Told how to read the arguments, since under Electron commander would guess otherwise.

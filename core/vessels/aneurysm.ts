@@ -1,0 +1,40 @@
+import * as z from 'zod';
+import { patientPointSchema, vec3Schema } from '../geometry/schemas';
+import { norm } from '../geometry/vec3';
+
+/** The plane that parts a sac from its parent vessel. */
+export const neckPlaneSchema = z.object({
+  centre: patientPointSchema,
+  /** Points towards the dome. */
+  normal: vec3Schema.refine((normal) => norm(normal) > 0, 'the normal has no direction'),
+});
+
+const caliperSchema = z.tuple([patientPointSchema, patientPointSchema]);
+
+/** A sac's measures, and where they were taken. */
+export const aneurysmSchema = z.object({
+  volumeMm3: z.number(),
+  /** The median diameter of the opening in the neck plane. */
+  neckMm: z.number(),
+  /** From the neck plane to the top of the dome, at right angles. */
+  heightMm: z.number(),
+  maxDiameterMm: z.number(),
+  /** The largest diameter parallel to the neck plane. */
+  domeWidthMm: z.number(),
+  /** Height over neck. */
+  aspectRatio: z.number(),
+  /** Dome width over neck. */
+  domeToNeckRatio: z.number(),
+  neck: neckPlaneSchema,
+  neckOutline: z.array(patientPointSchema),
+  calipers: z.record(z.enum(['neck', 'height', 'maxDiameter', 'domeWidth']), caliperSchema),
+});
+
+export type NeckPlane = z.infer<typeof neckPlaneSchema>;
+export type Caliper = z.infer<typeof caliperSchema>;
+export type Aneurysm = z.infer<typeof aneurysmSchema>;
+
+/** An aneurysm in the user's work. It lasts as long as the segmentation `id`, which holds its voxels. */
+export const measuredSacSchema = aneurysmSchema.extend({ id: z.string(), click: patientPointSchema });
+
+export type MeasuredSac = z.infer<typeof measuredSacSchema>;
