@@ -1,10 +1,14 @@
 import { comparisonFeature } from './comparison/feature';
 import { editingFeature } from './editing/feature';
+import { aneurysmsFeature } from './aneurysms/feature';
+import { coronariesFeature } from './coronaries/feature';
 import { measuringFeature } from './measuring/feature';
 import { sceneFeature } from './scene/feature';
+import { segmentingFeature } from './segmenting/feature';
 import type { Feature } from './shell/feature';
 import { shellFeature } from './shell/shell-feature';
 import { slicesFeature } from './slices/feature';
+import { vesselViewFeature } from './vessel-view/feature';
 import { viewsFeature } from './views/feature';
 
 /** Their order is that of the toolbar, of the sections in a panel, and of the layers from the bottom up. */
@@ -15,6 +19,10 @@ export const FEATURES: Feature[] = [
   measuringFeature,
   sceneFeature,
   // Segment
+  coronariesFeature,
+  vesselViewFeature,
+  segmentingFeature,
+  aneurysmsFeature,
 
   // Edit
   editingFeature,

@@ -13,7 +13,7 @@ import { isolateSac } from '../../workers/aneurysm/tasks';
 import { readSegmentSet } from '../../workers/contours/read-segments';
 import { readJson } from '../../workers/files/json';
 import { openScan } from '../../workers/formats/open';
-import { stopPool } from '../../workers/pool/pool';
+
 import { sacPhantom } from './sac-phantoms';
 
 const SHAPES = [
@@ -88,4 +88,5 @@ async function scoreScans(folder: string): Promise<void> {
 
 scorePhantoms();
 if (process.env.OSTIUM_TEST_DATA) await scoreScans(join(process.env.OSTIUM_TEST_DATA, 'aneurysms'));
-await stopPool();
+// The pool's threads would keep the process alive.
+process.exit();

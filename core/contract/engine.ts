@@ -1,6 +1,9 @@
 import type { Access, ChosenPath } from './chosen-path';
 import { viewingContract } from './viewing';
 import { exportContract } from './export';
+import { coronariesContract } from './coronaries';
+import type { CoronaryEvents } from './coronaries';
+import { vesselsContract } from './vessels';
 import type { Call } from './method';
 import { comparisonContract } from './comparison';
 import { editingContract } from './editing';
@@ -11,13 +14,16 @@ import type { StudyEvents } from './study';
 export const engineContract = {
   ...studyContract,
   ...viewingContract,
+  ...vesselsContract,
+  ...coronariesContract,
+  ...measuringContract,
   ...exportContract,
   ...editingContract,
   ...comparisonContract,
 };
 
 /** All that the engine tells the window unasked, with each event's payload. */
-export type EngineEvents = StudyEvents;
+export type EngineEvents = StudyEvents & CoronaryEvents;
 
 export type Emit = <Name extends keyof EngineEvents>(name: Name, payload: EngineEvents[Name]) => void;
 

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { correctionsSchema, NO_CORRECTIONS } from '../vessels/analysis';
+import { measuredSacSchema } from '../vessels/aneurysm';
 import { vesselTreeSchema } from '../vessels/tree';
 import { measurementSchema } from './measurement';
 import { segmentationSchema } from './segmentation';
@@ -8,6 +10,10 @@ export const workSchema = z.object({
   segmentations: z.array(segmentationSchema).default([]),
   measurements: z.array(measurementSchema).default([]),
   tree: vesselTreeSchema.nullable().default(null),
+  /** The names in the tree that the user gave, which automatic naming leaves alone. */
+  givenNames: z.array(z.string()).default([]),
+  corrections: correctionsSchema.default(NO_CORRECTIONS),
+  sacs: z.array(measuredSacSchema).default([]),
 });
 
 /** Never changed in place: the history shares whatever a step left alone. */

@@ -49,7 +49,7 @@ function openingOf(sac: Sac): NeckPlane {
     // A neck too fine to show as blood lies where the brightest vessel comes nearest.
     const sample = linearSampler(brightness, -1);
     const wall = lumenOffsets.filter((offset) => FACE_STRIDES.some((stride) => !inside[offset + stride]));
-    const beyond = (point: PatientPoint): number => sample(...moved(point, normalized(subtract(point, middle))));
+    const beyond = (point: PatientPoint): number => sample(...moved<Vec3>(point, normalized(subtract(point, middle))));
     const centre =
       greatest(
         wall.map((offset) => pointOf(sac, offset)),
@@ -81,7 +81,7 @@ export function outlineIn(sac: Sac, { centre, normal }: NeckPlane): PatientPoint
     const shadowMm = body.reduce((most, point) => Math.max(most, dot(point, spoke)), 0) + stepMm / 2;
     // The first voxel is passed unseen, since a narrow neck may be dimmer than the wall.
     let radiusMm = stepMm;
-    while (radiusMm < shadowMm && sample(...moved(centre, spoke, radiusMm + RAY_STEP_MM / 2)) > 0)
+    while (radiusMm < shadowMm && sample(...moved<Vec3>(centre, spoke, radiusMm + RAY_STEP_MM / 2)) > 0)
       radiusMm += RAY_STEP_MM;
     return moved(centre, spoke, radiusMm);
   });

@@ -54,8 +54,9 @@ function endlessSampler(volume: Volume): Sampler {
     if (!Number.isNaN(value)) return value;
     const index = toIndex(grid, patientPoint(x, y, z));
     const nearest = indexPoint(...perAxis((axis) => clamp(index[axis], 0, grid.size[axis] - 1)));
-    // Scanners mark what they did not measure as not a number.
-    return sample(...toPatient(grid, nearest)) || 0;
+    const [edgeX, edgeY, edgeZ] = toPatient(grid, nearest);
+    // What is not a number inside the scan was not measured.
+    return sample(edgeX, edgeY, edgeZ) || 0;
   };
 }
 

@@ -33,8 +33,8 @@ function runsAboveZero(field: Volume, grid: Grid, { calipers, maxDiameterMm }: A
   for (let k = start[2]; k < end[2]; k++) {
     for (let j = start[1]; j < end[1]; j++) {
       for (let i = start[0]; i < end[0]; i++) {
-        if (sample(...toPatient(grid, indexPoint(i, j, k))) > 0)
-          appendRun(runs, i + grid.size[0] * (j + grid.size[1] * k), 1);
+        const [x, y, z] = toPatient(grid, indexPoint(i, j, k));
+        if (sample(x, y, z) > 0) appendRun(runs, i + grid.size[0] * (j + grid.size[1] * k), 1);
       }
     }
   }

@@ -5,11 +5,16 @@ import { exportHandlers } from './features/export';
 import { comparisonHandlers } from './features/comparison';
 import { editingHandlers } from './features/editing';
 import { studyHandlers } from './features/study';
+import { vesselsHandlers } from './features/vessels';
+import { coronariesHandlers } from './features/coronaries';
 import type { Session } from './session';
 
 export const engineHandlers: Handlers<typeof engineContract, Session> = {
   ...studyHandlers,
   ...viewingHandlers,
+  ...vesselsHandlers,
+  ...coronariesHandlers,
+  ...measuringHandlers,
   ...exportHandlers,
   ...editingHandlers,
   ...comparisonHandlers,

@@ -1,0 +1,24 @@
+import * as z from 'zod';
+import { patientPointSchema } from '../geometry/schemas';
+import { neckPlaneSchema } from '../vessels/aneurysm';
+import { segmentationOptionsSchema } from '../vessels/segmentation';
+import type { SegmentationSummary } from '../vessels/segmentation';
+import { takes } from './method';
+
+export interface SegmentationRun {
+  /** The segmentation that it made. */
+  id: string;
+  summary: SegmentationSummary;
+}
+
+export const vesselsContract = {
+  segmentVessels: takes(segmentationOptionsSchema).gives<SegmentationRun>(),
+  changeSensitivity: takes(
+    z.object({ id: z.string(), sensitivity: z.number().min(0).max(1) }),
+  ).gives<SegmentationRun>(),
+
+  /** Gives the new segmentation's id. */
+  measureAneurysm: takes(z.object({ click: patientPointSchema })).gives<string>(),
+  /** With no neck, the automatic one. */
+  moveNeck: takes(z.object({ id: z.string(), neck: neckPlaneSchema.optional() })).gives(),
+};

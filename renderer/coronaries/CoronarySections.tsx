@@ -1,0 +1,52 @@
+import { Group, Loader, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useSession } from '../session/store';
+import { CommandButton } from '../shell/CommandButton';
+import { Section } from '../shell/Section';
+import { BranchDetails } from './BranchDetails';
+import { useCoronaries } from './coronary-state';
+import { LesionTable } from './LesionTable';
+import { TreeList } from './TreeList';
+import './coronaries.css';
+
+function Dominance(): ReactNode {
+  const analysis = useCoronaries((state) => state.analysis);
+  const isAnalysing = useCoronaries((state) => state.isAnalysing);
+  if (isAnalysing) return <Loader size={12} role="status" aria-label="Measuring the lumen" />;
+  return (
+    analysis && (
+      <Text size="xs" c="dimmed">
+        {analysis.dominance ? `${analysis.dominance === 'right' ? 'Right' : 'Left'} dominant` : 'Dominance unknown'}
+      </Text>
+    )
+  );
+}
+
+export function CoronarySections(): ReactNode {
+  const tree = useSession((state) => state.work.tree);
+  return (
+    <>
+      <Section title="Coronary arteries" actions={<Dominance />}>
+        <Group gap="xs" grow>
+          <CommandButton id="find-arteries" variant={tree ? 'default' : 'filled'} px={6}>
+            Find both trees
+          </CommandButton>
+          <CommandButton id="track" px={6}>
+            {tree ? 'Add by a click' : 'Click in an artery'}
+          </CommandButton>
+        </Group>
+        {tree ? (
+          <>
+            <TreeList tree={tree} />
+            <BranchDetails />
+          </>
+        ) : (
+          <Text size="xs" c="dimmed">
+            Tracks, names and measures the arteries of a heart CT.
+          </Text>
+        )}
+      </Section>
+      <LesionTable />
+    </>
+  );
+}

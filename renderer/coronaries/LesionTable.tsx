@@ -1,0 +1,88 @@
+import { Table, Text, UnstyledButton } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Lesion, TreeAnalysis } from '../../core/vessels/analysis';
+import { Section } from '../shell/Section';
+import { chooseLayout } from '../views/view-state';
+import { branchLabel, goTo, useCoronaries } from './coronary-state';
+import { BAND_COLORS, bandLabel } from './grades';
+
+function LesionRows({ lesion }: { lesion: Lesion }): ReactNode {
+  const { branch, branchName, position, arcMm, band } = lesion;
+  const artery = branchLabel({ id: branch, name: branchName });
+  const details = [
+    `${lesion.minimalDiameterMm.toFixed(1)} mm of ${lesion.referenceDiameterMm.toFixed(1)}`,
+    `${lesion.minimalAreaMm2.toFixed(1)} mm²`,
+    `${Math.round(lesion.lengthMm)} mm long`,
+    lesion.calcified && 'calcified',
+    lesion.inStent && 'in a stent',
+  ];
+  const show = (): void => {
+    goTo(branch, position);
+    chooseLayout('vessel-view');
+  };
+  return (
+    <Table.Tbody onClick={show}>
+      <Table.Tr>
+        <Table.Th scope="row">
+          <UnstyledButton fz="xs" aria-label={`Show the lesion at ${Math.round(arcMm)} mm in ${artery}`}>
+            {artery}
+          </UnstyledButton>
+        </Table.Th>
+        <Table.Td>{Math.round(lesion.diameterStenosis)}%</Table.Td>
+        <Table.Td>{Math.round(lesion.areaStenosis)}%</Table.Td>
+        <Table.Td c={BAND_COLORS[band]}>{bandLabel(band)}</Table.Td>
+      </Table.Tr>
+      <Table.Tr>
+        <Table.Td colSpan={4} c="dimmed">
+          {details.filter(Boolean).join(' · ')}
+        </Table.Td>
+      </Table.Tr>
+    </Table.Tbody>
+  );
+}
+
+/** An empty table must not pass for a normal heart. */
+function gapsOf({ vessels, notFollowed }: TreeAnalysis): string {
+  const unread = vessels.filter(
+    ({ name, stretches }) =>
+      name && stretches.some(({ reason }) => reason && reason !== 'small' && reason !== 'unfollowed'),
+  );
+  return [
+    notFollowed.length > 0 && `Not followed, so not assessed: ${notFollowed.join(', ')}.`,
+    unread.length > 0 && `Not assessed in part: ${unread.map(({ name }) => name).join(', ')}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function LesionTable(): ReactNode {
+  const analysis = useCoronaries((state) => state.analysis);
+  const isAnalysing = useCoronaries((state) => state.isAnalysing);
+  if (!analysis) return null;
+  const gaps = gapsOf(analysis);
+  return (
+    <Section title="Lesions">
+      {analysis.lesions.length > 0 ? (
+        <Table className="lesion-table" aria-label="Lesions" aria-busy={isAnalysing} fz="xs" withRowBorders={false}>
+          <Table.Thead c="dimmed">
+            <Table.Tr>
+              {['Stenosis in', 'Diameter', 'Area', 'CAD-RADS'].map((heading) => (
+                <Table.Th key={heading}>{heading}</Table.Th>
+              ))}
+            </Table.Tr>
+          </Table.Thead>
+          {analysis.lesions.map((lesion) => (
+            <LesionRows key={`${lesion.branch} ${lesion.arcMm}`} lesion={lesion} />
+          ))}
+        </Table>
+      ) : (
+        <Text size="xs">None found in the stretches that could be assessed.</Text>
+      )}
+      {gaps && (
+        <Text size="xs" c="yellow.3">
+          {gaps}
+        </Text>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,83 @@
+import { Text, UnstyledButton } from '@mantine/core';
+import { useEffect, useRef } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
+import { lengthOf } from '../../core/geometry/polyline';
+import type { VesselAnalysis } from '../../core/vessels/analysis';
+import { childrenOf } from '../../core/vessels/tree';
+import type { Branch, BranchId, VesselTree } from '../../core/vessels/tree';
+import { branchLabel, selectBranch, useCoronaries } from './coronary-state';
+import { BAND_COLORS, bandLabel } from './grades';
+import { deleteSelected } from './tree-actions';
+
+const INDENT_PIXELS = 12;
+
+/** Each branch after its parent, named ones before the others. */
+export function inListOrder(
+  tree: VesselTree,
+  parent: BranchId | null = null,
+  depth = 0,
+): { branch: Branch; depth: number }[] {
+  return childrenOf(tree, parent)
+    .sort((a, b) => Number(a.name === null) - Number(b.name === null))
+    .flatMap((branch) => [{ branch, depth }, ...inListOrder(tree, branch.id, depth + 1)]);
+}
+
+function Grade({ vessel }: { vessel?: VesselAnalysis }): ReactNode {
+  return (
+    <Text span size="xs" ta="right" c={vessel?.band ? BAND_COLORS[vessel.band] : 'dimmed'}>
+      {vessel && (vessel.band ? bandLabel(vessel.band) : 'not assessed')}
+    </Text>
+  );
+}
+
+export function TreeList({ tree }: { tree: VesselTree }): ReactNode {
+  const selectedId = useCoronaries((state) => state.selectedId);
+  const vessels = useCoronaries((state) => state.analysis?.vessels);
+  const list = useRef<HTMLDivElement>(null);
+  const rows = inListOrder(tree);
+
+  useEffect(() => {
+    const row = list.current?.querySelector<HTMLElement>('[aria-selected=true]');
+    if (!list.current || !row) return;
+    if (list.current.contains(document.activeElement)) row.focus();
+    // Only the list scrolls: the panel stays where the user has it.
+    const { scrollTop, clientHeight } = list.current;
+    list.current.scrollTop = Math.min(
+      row.offsetTop,
+      Math.max(scrollTop, row.offsetTop + row.offsetHeight - clientHeight),
+    );
+  }, [selectedId]);
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const now = rows.findIndex(({ branch }) => branch.id === selectedId);
+    const next = { ArrowDown: now + 1, ArrowUp: now - 1, Home: 0, End: rows.length - 1 }[event.key];
+    if (event.key === 'Delete') void deleteSelected();
+    else if (next === undefined) return;
+    else if (rows[next]) selectBranch(rows[next].branch);
+    event.preventDefault();
+  };
+
+  return (
+    <div ref={list} role="tree" aria-label="Branches" className="tree-list" onKeyDown={onKeyDown}>
+      {rows.map(({ branch, depth }) => (
+        <UnstyledButton
+          key={branch.id}
+          role="treeitem"
+          aria-level={depth + 1}
+          aria-selected={branch.id === selectedId}
+          tabIndex={branch.id === selectedId ? 0 : -1}
+          pl={8 + INDENT_PIXELS * depth}
+          onClick={() => selectBranch(branch)}
+        >
+          <Text span size="xs" truncate c={branch.name ? undefined : 'dimmed'} fw={branch.name ? 600 : undefined}>
+            {branchLabel(branch)}
+          </Text>
+          <Text span size="xs" c="dimmed" ta="right">
+            {Math.round(lengthOf(branch.points))} mm
+          </Text>
+          <Grade vessel={vessels?.find((vessel) => vessel.branch === branch.id)} />
+        </UnstyledButton>
+      ))}
+    </div>
+  );
+}

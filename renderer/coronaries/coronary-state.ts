@@ -1,0 +1,119 @@
+import { minIndex } from 'd3-array';
+import { create } from 'zustand';
+import { boxAround } from '../../core/geometry/box';
+import { distance, lerp } from '../../core/geometry/vec3';
+import type { PatientPoint } from '../../core/geometry/vec3';
+import type { TreeAnalysis, VesselAnalysis } from '../../core/vessels/analysis';
+import { nearestOnTubes } from '../../core/vessels/nearest-on-tree';
+import type { Branch, BranchId, VesselTree } from '../../core/vessels/tree';
+import { engine, onEngineEvent } from '../session/engine';
+import { attempt } from '../session/notices';
+import { useSession } from '../session/store';
+import { changeCamera, jumpTo, useViews } from '../views/view-state';
+
+/** The cursor is on a vessel while it is this near its wall. */
+const ON_VESSEL_MM = 1.5;
+const FRAMING_MARGIN = 1.15;
+
+interface CoronaryState {
+  /** Shown in place of the study's tree while that grows or is dragged. */
+  preview: VesselTree | null;
+  analysis: TreeAnalysis | null;
+  /** Whether `analysis` is behind the tree. */
+  isAnalysing: boolean;
+  selectedId: BranchId | null;
+  /** Where the cursor last was on the selected vessel. */
+  place: PatientPoint | null;
+}
+
+const AT_START: CoronaryState = { preview: null, analysis: null, isAnalysing: false, selectedId: null, place: null };
+
+export const useCoronaries = create<CoronaryState>(() => AT_START);
+
+export function branchLabel({ id, name }: Pick<Branch, 'id' | 'name'>): string {
+  return name ?? `Branch ${id}`;
+}
+
+export function selectedBranch(): Branch | undefined {
+  return useSession.getState().work.tree?.branches.find(({ id }) => id === useCoronaries.getState().selectedId);
+}
+
+export function useSelectedBranch(): Branch | undefined {
+  const selectedId = useCoronaries((state) => state.selectedId);
+  return useSession(({ work }) => work.tree?.branches.find(({ id }) => id === selectedId));
+}
+
+export function selectedVessel({ analysis, selectedId }: CoronaryState): VesselAnalysis | undefined {
+  return analysis?.vessels.find(({ branch }) => branch === selectedId);
+}
+
+/** Which of `points` the cursor is at. */
+export function indexAtPlace(points: readonly PatientPoint[], place: PatientPoint | null): number {
+  return place
+    ? Math.max(
+        0,
+        minIndex(points, (point) => distance(point, place)),
+      )
+    : 0;
+}
+
+/** Selects a vessel, and takes every view to a place on it. */
+export function goTo(selectedId: BranchId, place: PatientPoint): void {
+  useCoronaries.setState({ selectedId, place });
+  jumpTo(place);
+}
+
+/** Selects a vessel at its worst lesion, or else near its origin. */
+export function selectBranch({ id, points }: Branch): void {
+  const worst = useCoronaries.getState().analysis?.lesions.find(({ branch }) => branch === id);
+  goTo(id, worst?.position ?? points[points.length >> 3]);
+}
+
+/** The 3D view closes in on the arteries, which are small in a whole chest. */
+export function frameTree({ branches }: VesselTree): void {
+  const { min, max } = boxAround(
+    branches.flatMap(({ points }) => points),
+    10,
+  );
+  const fieldMm = FRAMING_MARGIN * Math.max(...max.map((end, axis) => end - min[axis]));
+  changeCamera('3d', { centre: lerp(min, max, 0.5), fieldMm: [fieldMm, fieldMm] });
+}
+
+/** The selected vessel keeps the cursor through a fork; elsewhere the vessel under the cursor takes it. */
+function followCursor(cursor: PatientPoint): void {
+  const selected = selectedBranch();
+  for (const branches of [selected ? [selected] : [], useSession.getState().work.tree?.branches ?? []]) {
+    const { tube, segment, distanceMm } = nearestOnTubes(branches)(cursor);
+    if (tube < 0 || distanceMm > branches[tube].radii[segment] + ON_VESSEL_MM) continue;
+    useCoronaries.setState({ selectedId: branches[tube].id, place: cursor });
+    return;
+  }
+}
+
+let latestRequest = 0;
+
+async function analyse(): Promise<void> {
+  const request = ++latestRequest;
+  useCoronaries.setState({ isAnalysing: true });
+  const analysis = await attempt(() => engine.analyzeTree());
+  if (request === latestRequest) useCoronaries.setState({ analysis: analysis ?? null, isAnalysing: false });
+}
+
+useSession.subscribe(({ study, work: { tree, corrections } }, before) => {
+  const isOtherStudy = study !== before.study;
+  if (!isOtherStudy && tree === before.work.tree && corrections === before.work.corrections) return;
+  if (isOtherStudy || !tree) useCoronaries.setState(AT_START);
+  latestRequest++;
+  if (!tree) return;
+  if (!selectedBranch()) {
+    const first = tree.branches.find(({ name }) => name === 'LAD') ?? tree.branches[0];
+    useCoronaries.setState({ selectedId: first.id, place: first.points[0] });
+  }
+  void analyse();
+});
+
+useViews.subscribe(({ cursor }, before) => {
+  if (cursor !== before.cursor) followCursor(cursor);
+});
+
+onEngineEvent('treeGrew', (preview) => useCoronaries.setState({ preview }));

@@ -1,0 +1,35 @@
+import { HeartPulse, Scissors, Trash2 } from 'lucide-react';
+import type { Feature } from '../shell/feature';
+import { CoronarySections } from './CoronarySections';
+import { selectedBranch, useCoronaries } from './coronary-state';
+import { cutSelected, deleteSelected, findArteries } from './tree-actions';
+import { treeLayer } from './tree-layer';
+import { centrelineTool, trackTool } from './tree-tools';
+
+const isEnabled = (): boolean => selectedBranch() !== undefined;
+
+export const coronariesFeature: Feature = {
+  panels: { Segment: CoronarySections },
+  tools: [trackTool, centrelineTool],
+  commands: [
+    {
+      id: 'find-arteries',
+      name: 'Find both coronary trees',
+      icon: HeartPulse,
+      shortcut: 'Shift+T',
+      menu: 'Tools',
+      run: findArteries,
+    },
+    {
+      id: 'cut-branch',
+      name: 'Cut the branch at the cursor',
+      icon: Scissors,
+      menu: 'Edit',
+      run: cutSelected,
+      isEnabled,
+    },
+    { id: 'delete-branch', name: 'Delete the branch', icon: Trash2, menu: 'Edit', run: deleteSelected, isEnabled },
+  ],
+  layers: [treeLayer],
+  stores: [useCoronaries],
+};

@@ -1,0 +1,87 @@
+import type { PatientPoint } from '../../core/geometry/vec3';
+import type { Branch, VesselTree } from '../../core/vessels/tree';
+import { useSession } from '../session/store';
+import type { Layer } from '../shell/feature';
+import { useOverlay } from '../slices/segmentation-layer';
+import { drawHandle, drawLabel, strokeRimmed } from '../views/drawing';
+import { depthMm, toCanvas } from '../views/view';
+import type { View } from '../views/view';
+import { useCoronaries } from './coronary-state';
+import { BAND_COLORS, SURE_CONFIDENCE } from './grades';
+
+const LINE_COLOR = '#e9ecef';
+export const SELECTED_COLOR = '#4dd4ff';
+const GROWING_COLOR = '#ffd43b';
+/** A slice shows the centreline where it cuts the lumen, or comes this near. */
+const BESIDE_SLICE_MM = 0.5;
+/** Milder lesions are in the table, and would crowd the views. */
+const LEAST_MARKED_STENOSIS = 25;
+
+export function shownTree(): VesselTree | null {
+  const { work, hiddenIds } = useSession.getState();
+  const lumen = work.segmentations.findLast(({ origin }) => origin.method === 'tracked');
+  const isHidden = !useOverlay.getState().isShown || (lumen && hiddenIds.includes(lumen.id));
+  return useCoronaries.getState().preview ?? (isHidden ? null : work.tree);
+}
+
+export function isInView(view: View, point: PatientPoint, radiusMm: number): boolean {
+  return view.id === '3d' || Math.abs(depthMm(view, point)) <= radiusMm + BESIDE_SLICE_MM;
+}
+
+function drawBranch(
+  context: CanvasRenderingContext2D,
+  view: View,
+  branch: Branch,
+  color: string,
+  isWhole: boolean,
+): void {
+  const { points, radii, confidence } = branch;
+  for (const isSure of [true, false]) {
+    const isDrawn = (n: number): boolean =>
+      n > 0 && (confidence?.[n] ?? 1) >= SURE_CONFIDENCE === isSure && (isWhole || isInView(view, points[n], radii[n]));
+    context.beginPath();
+    points.forEach((point, n) => {
+      if (!isDrawn(n)) return;
+      if (!isDrawn(n - 1)) context.moveTo(...toCanvas(view, points[n - 1]));
+      context.lineTo(...toCanvas(view, point));
+    });
+    context.setLineDash(isSure ? [] : [2, 3]);
+    strokeRimmed(context, color, 1.25);
+  }
+  context.setLineDash([]);
+}
+
+function drawLesions(context: CanvasRenderingContext2D, view: View): void {
+  for (const { position, referenceDiameterMm, diameterStenosis, band } of useCoronaries.getState().analysis?.lesions ??
+    []) {
+    if (diameterStenosis < LEAST_MARKED_STENOSIS || !isInView(view, position, referenceDiameterMm / 2)) continue;
+    const [x, y] = toCanvas(view, position);
+    const radius = 4 + referenceDiameterMm / view.mmPerPixel;
+    context.beginPath();
+    context.arc(x, y, radius, 0, 2 * Math.PI);
+    strokeRimmed(context, BAND_COLORS[band], 1);
+    drawLabel(context, view, `${Math.round(diameterStenosis)}%`, [x + radius + 3, y], BAND_COLORS[band]);
+  }
+}
+
+/** While the tree grows, the slices show all of it, since little of it lies in any one of them. */
+function draw(context: CanvasRenderingContext2D, view: View): void {
+  const tree = shownTree();
+  if (!tree) return;
+  const { preview, selectedId, place, isAnalysing } = useCoronaries.getState();
+  const isGrowing = preview !== null && useSession.getState().jobs.length > 0;
+  for (const branch of tree.branches) {
+    const isSelected = branch.id === selectedId;
+    const color = isGrowing ? GROWING_COLOR : isSelected ? SELECTED_COLOR : LINE_COLOR;
+    // In 3D the lumen's surface shows the others.
+    if (view.id !== '3d' || isSelected || preview) drawBranch(context, view, branch, color, isGrowing);
+    if (view.id !== '3d' || !branch.name || preview) continue;
+    const [x, y] = toCanvas(view, branch.points[Math.floor(0.8 * (branch.points.length - 1))]);
+    drawLabel(context, view, branch.name, [x + 6, y], color);
+  }
+  if (preview) return;
+  if (!isAnalysing) drawLesions(context, view);
+  if (view.id === '3d' && place) drawHandle(context, toCanvas(view, place), SELECTED_COLOR);
+}
+
+export const treeLayer: Layer = { stores: [useCoronaries, useOverlay], drawSlice: draw, draw3d: draw };

@@ -1,0 +1,87 @@
+import { Button, Group, Slider, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { millilitres } from '../../core/image/mask';
+import { countInRuns } from '../../core/image/runs';
+import { SEGMENTATION_DEFAULTS } from '../../core/vessels/segmentation-choices';
+import type { Segmentation } from '../../core/work/segmentation';
+import { useSession } from '../session/store';
+import { CommandButton } from '../shell/CommandButton';
+import { Section } from '../shell/Section';
+import { openGrid } from '../views/view-state';
+import { AdvancedSettings } from './AdvancedSettings';
+import { MixturePlot } from './MixturePlot';
+import { changeSensitivity, useSegmenting } from './segmenting-state';
+
+/** The active segmentation if it is a run's, or else the latest run. */
+function useShownRun(): Segmentation | undefined {
+  return useSession(({ work, activeId }) => {
+    const runs = work.segmentations.filter(({ origin }) => typeof origin.parameters.sensitivity === 'number');
+    return runs.find(({ id }) => id === activeId) ?? runs.at(-1);
+  });
+}
+
+function Run({ segmentation: { id, name, color, locked, origin } }: { segmentation: Segmentation }): ReactNode {
+  const runs = useSession((state) => state.masks[id]?.runs);
+  const summary = useSegmenting((state) => state.summaries[id]);
+  const wanted = useSegmenting((state) => state.wanted);
+  const sensitivity = wanted?.id === id ? wanted.sensitivity : Number(origin.parameters.sensitivity);
+  const weights = [summary?.beta1, summary?.beta2].flatMap((beta, n) =>
+    beta === undefined ? [] : `β${'₁₂'[n]} ${beta.toPrecision(2)}`,
+  );
+  return (
+    <>
+      <Group justify="space-between" wrap="nowrap">
+        <Text size="sm" truncate>
+          {name}
+        </Text>
+        <Text size="xs" c="dimmed" flex="none">
+          {[...weights, `${millilitres(openGrid(), runs ? countInRuns(runs) : 0).toFixed(2)} ml`].join(' · ')}
+        </Text>
+      </Group>
+      <Group gap="sm" wrap="nowrap">
+        <Text size="xs">Sensitivity</Text>
+        <Slider
+          flex={1}
+          thumbLabel="Sensitivity"
+          min={0}
+          max={1}
+          step={0.05}
+          marks={[{ value: SEGMENTATION_DEFAULTS.sensitivity }]}
+          disabled={locked}
+          value={sensitivity}
+          onChange={(value) => value !== sensitivity && void changeSensitivity(id, value)}
+        />
+      </Group>
+      {summary && <MixturePlot summary={summary} color={color} />}
+    </>
+  );
+}
+
+export function VesselsSection(): ReactNode {
+  const run = useShownRun();
+  const hasBox = useSegmenting((state) => state.box !== null);
+  return (
+    <Section title="All vessels">
+      <Group gap="xs" grow>
+        <CommandButton id="segment" variant="filled">
+          Segment
+        </CommandButton>
+        {hasBox ? (
+          <Button variant="default" onClick={() => useSegmenting.setState({ box: null })}>
+            Remove the box
+          </Button>
+        ) : (
+          <CommandButton id="segment-box" px={6} />
+        )}
+      </Group>
+      {run ? (
+        <Run segmentation={run} />
+      ) : (
+        <Text size="xs" c="dimmed">
+          Labels every vessel of an angiogram, with no click.
+        </Text>
+      )}
+      <AdvancedSettings />
+    </Section>
+  );
+}

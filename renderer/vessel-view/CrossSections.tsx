@@ -1,0 +1,182 @@
+import { Group, Stack, Text } from '@mantine/core';
+import { Minus, Plus, Undo2 } from 'lucide-react';
+import { useMemo, useState } from 'react';
+import type { ReactNode } from 'react';
+import { NOT_ASSESSED_REASONS } from '../../core/vessels/analysis';
+import type { Section, VesselAnalysis } from '../../core/vessels/analysis';
+import { crossSectionSheet, toPixel } from '../../core/vessels/reformat';
+import type { Viewport } from '../../core/vessels/reformat';
+import { useCoronaries } from '../coronaries/coronary-state';
+import { SELECTED_COLOR } from '../coronaries/tree-layer';
+import { Figures } from '../shell/Figures';
+import { IconButton } from './IconButton';
+import { SheetPicture } from './SheetPicture';
+import type { Phase } from './SheetPicture';
+import {
+  correctContour,
+  cursorIndex,
+  goToSection,
+  indexAtArc,
+  LUMEN_COLOR,
+  REFERENCE_COLOR,
+  UNASSESSED_COLOR,
+  useVesselView,
+  widened,
+} from './vessel-state';
+
+const FIELD_MM = 11;
+const NEIGHBOURS_MM = [-4, -2, 2, 4];
+/** The contour follows the pointer over this angle to either side. */
+const PULL_RADIANS = Math.PI / 3;
+/** A press must be this near the contour to take hold of it. */
+const GRIP_MM = 0.8;
+const STEP_MM = 0.05;
+
+const spokeAngle = ({ contourMm }: Section, n: number): number => (2 * Math.PI * n) / contourMm.length;
+
+function viewportOf(width: number, height: number): Viewport {
+  const mmPerPixel = FIELD_MM / Math.min(width, height);
+  return { leftMm: (-width / 2) * mmPerPixel, topMm: (-height / 2) * mmPerPixel, mmPerPixel, width, height };
+}
+
+/** How far the point lies outside the contour. */
+function gapTo({ contourMm }: Section, xMm: number, yMm: number): number {
+  const spoke = Math.round((Math.atan2(yMm, xMm) / (2 * Math.PI)) * contourMm.length);
+  return Math.hypot(xMm, yMm) - (contourMm.at(spoke) ?? 0);
+}
+
+function pulled(section: Section, xMm: number, yMm: number): Section {
+  const gapMm = gapTo(section, xMm, yMm);
+  const contourMm = section.contourMm.map((radiusMm, n) => {
+    const away = Math.min(1, Math.acos(Math.cos(spokeAngle(section, n) - Math.atan2(yMm, xMm))) / PULL_RADIANS);
+    return Math.max(STEP_MM, radiusMm + (gapMm * (1 + Math.cos(Math.PI * away))) / 2);
+  });
+  return { ...section, contourMm, assessed: true };
+}
+
+function Contour({ section, viewport }: { section: Section; viewport: Viewport }): ReactNode {
+  const points = section.contourMm.map((mm, n) =>
+    toPixel(viewport, mm * Math.cos(spokeAngle(section, n)), mm * Math.sin(spokeAngle(section, n))),
+  );
+  const style = section.assessed ? { stroke: LUMEN_COLOR } : { stroke: UNASSESSED_COLOR, strokeDasharray: '3 3' };
+  return <polygon points={points.join(' ')} fill="none" strokeWidth={1.25} {...style} />;
+}
+
+function Neighbour({ vessel, from, offsetMm }: { vessel: VesselAnalysis; from: Section; offsetMm: number }): ReactNode {
+  const index = indexAtArc(vessel, from.arcMm + offsetMm);
+  const section = vessel.sections[index];
+  const sheet = useMemo(() => crossSectionSheet(section, FIELD_MM), [section]);
+  const text = (section.arcMm - from.arcMm).toLocaleString('en', {
+    signDisplay: 'exceptZero',
+    maximumFractionDigits: 0,
+  });
+  return (
+    <SheetPicture
+      label={`Cross-section ${text} mm along`}
+      className="neighbour"
+      sheet={sheet}
+      viewportOf={viewportOf}
+      onPick={(_x, _y, phase) => phase === 'release' && goToSection(vessel, index)}
+    >
+      {(viewport) => (
+        <>
+          <Contour section={section} viewport={viewport} />
+          <text x={3} y={11} fontSize={10}>
+            {text}
+          </text>
+        </>
+      )}
+    </SheetPicture>
+  );
+}
+
+function EditableSection({ vessel, section }: { vessel: VesselAnalysis; section: Section }): ReactNode {
+  const degrees = useVesselView((state) => state.degrees);
+  // A draft outlives its drag until the analysis that it led to arrives, with new sections.
+  const [draft, setDraft] = useState<{ of: Section; drawn: Section; isHeld: boolean }>();
+  const shown = draft?.of === section ? draft.drawn : section;
+  const sheet = useMemo(() => crossSectionSheet(section, FIELD_MM), [section]);
+  const send = (drawn: Section): void => {
+    setDraft({ of: section, drawn, isHeld: false });
+    void correctContour(vessel.branch, drawn);
+  };
+  const pick = (xMm: number, yMm: number, phase: Phase): void => {
+    if (phase === 'press' ? Math.abs(gapTo(shown, xMm, yMm)) > GRIP_MM : !draft?.isHeld) return;
+    if (phase !== 'release')
+      setDraft({ of: section, drawn: phase === 'press' ? shown : pulled(shown, xMm, yMm), isHeld: true });
+    else if (shown === section) setDraft(undefined);
+    else send(shown);
+  };
+  return (
+    <>
+      <SheetPicture
+        label="Cross-section with the lumen's contour"
+        className="cross-section"
+        sheet={sheet}
+        viewportOf={viewportOf}
+        onPick={pick}
+      >
+        {(viewport) => {
+          const edge = Math.min(viewport.width, viewport.height) / 2;
+          const transform = `translate(${toPixel(viewport, 0, 0).join()}) rotate(${degrees})`;
+          return (
+            <>
+              <Contour section={shown} viewport={viewport} />
+              <path transform={transform} d={`M${edge},0h-14M${-edge},0h14`} stroke={SELECTED_COLOR} strokeWidth={2} />
+              <text x={9} y={18}>
+                {`Cross-section at ${section.arcMm.toFixed(1)} mm`}
+              </text>
+            </>
+          );
+        }}
+      </SheetPicture>
+      <Group gap={0} wrap="nowrap" px={8}>
+        <Text size="xs" c="dimmed" flex={1}>
+          {section.corrected ? 'Corrected contour' : 'Drag the contour'}
+        </Text>
+        <IconButton name="Narrow the contour" icon={Minus} onClick={() => send(widened(shown, -STEP_MM))} />
+        <IconButton name="Widen the contour" icon={Plus} onClick={() => send(widened(shown, STEP_MM))} />
+        <IconButton
+          name="Reset this artery's contours"
+          icon={Undo2}
+          disabled={!vessel.sections.some(({ corrected }) => corrected)}
+          onClick={() => void correctContour(vessel.branch)}
+        />
+      </Group>
+    </>
+  );
+}
+
+export function CrossSections({ vessel }: { vessel: VesselAnalysis }): ReactNode {
+  const section = vessel.sections[useCoronaries(cursorIndex)];
+  const { arcMm, diameterMm, areaMm2, referenceMm, assessed } = section;
+  const reason = vessel.stretches.find(
+    ({ reason, fromMm, toMm }) => reason && fromMm <= arcMm && arcMm <= toMm,
+  )?.reason;
+  return (
+    <Stack gap={3} className="cross-sections">
+      <Group gap={3} grow wrap="nowrap">
+        {NEIGHBOURS_MM.map((offsetMm) => (
+          <Neighbour key={offsetMm} vessel={vessel} from={section} offsetMm={offsetMm} />
+        ))}
+      </Group>
+      <EditableSection vessel={vessel} section={section} />
+      <div className="section-figures">
+        {assessed ? (
+          <Figures
+            rows={[
+              ['Diameter', `${diameterMm.toFixed(2)} mm`, LUMEN_COLOR],
+              ['Area', `${areaMm2.toFixed(2)} mm²`, LUMEN_COLOR],
+              ['Reference', `${referenceMm.toFixed(2)} mm`, REFERENCE_COLOR],
+              ['Narrowing', `${Math.max(0, Math.round(100 * (1 - diameterMm / referenceMm)))}%`],
+            ]}
+          />
+        ) : (
+          <Text size="xs" c="yellow.3">
+            Not assessed{reason && `: ${NOT_ASSESSED_REASONS[reason]}`}
+          </Text>
+        )}
+      </div>
+    </Stack>
+  );
+}

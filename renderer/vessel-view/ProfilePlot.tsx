@@ -1,0 +1,229 @@
+import { Button, Group, Text } from '@mantine/core';
+import { axisX, axisY, dot, gridY, line, rect, text } from '@observablehq/plot';
+import type { PlotOptions } from '@observablehq/plot';
+import { range } from 'd3-array';
+import { useMemo, useState } from 'react';
+import type { ReactNode } from 'react';
+import { clamp } from '../../core/statistics';
+import type { Lesion, Section, Stretch, VesselAnalysis } from '../../core/vessels/analysis';
+import { indexAtPlace, useCoronaries } from '../coronaries/coronary-state';
+import { BAND_COLORS } from '../coronaries/grades';
+import { SELECTED_COLOR } from '../coronaries/tree-layer';
+import { useSession } from '../session/store';
+import { PlotFigure } from '../shell/PlotFigure';
+import type { Phase } from './SheetPicture';
+import {
+  arcRange,
+  cursorIndex,
+  goToSection,
+  indexAtArc,
+  LUMEN_COLOR,
+  MARGIN_PIXELS,
+  moveReference,
+  REFERENCE_COLOR,
+  UNASSESSED_COLOR,
+  useVesselView,
+} from './vessel-state';
+
+const STRETCHES: Record<Stretch['kind'], { name: string; color: string }> = {
+  calcified: { name: 'Calcified', color: '#fff3bf' },
+  stent: { name: 'Stent', color: '#74c0fc' },
+  'not-assessed': { name: 'Not assessed', color: UNASSESSED_COLOR },
+};
+/** A handle is within reach at this share of the plot's width and height. */
+const GRIP = { x: 0.015, y: 0.09 };
+/** The reference has handles at these shares of the stretch in sight, besides the user's own points. */
+const HANDLE_SHARES = [0.1, 0.5, 0.9];
+const LEAST_REFERENCE_MM = 0.5;
+
+interface Handle {
+  arcMm: number;
+  referenceMm: number;
+  isPlaced: boolean;
+}
+
+function plotOf(
+  { sections, stretches }: VesselAnalysis,
+  lesions: Lesion[],
+  handles: Handle[],
+  arcs: [number, number],
+  topMm: number,
+): PlotOptions {
+  const ticks = range(0, topMm + 1, topMm > 6 ? 2 : 1);
+  const isBar = ({ kind }: Stretch): boolean => kind !== 'not-assessed';
+  const inSight = { x: 'arcMm', clip: true };
+  return {
+    marginLeft: MARGIN_PIXELS,
+    marginRight: MARGIN_PIXELS,
+    marginTop: 22,
+    marginBottom: 22,
+    x: { domain: arcs },
+    y: { domain: [0, topMm] },
+    marks: [
+      gridY(ticks),
+      axisX({ label: null, tickSpacing: 70, tickFormat: (mm: number) => `${mm} mm` }),
+      axisY(ticks, { label: 'Diameter, mm', labelArrow: 'none' }),
+      // The diameter is that of a circle of the lumen's area, so one curve serves both axes.
+      axisY(ticks, {
+        anchor: 'right',
+        label: 'Area, mm²',
+        labelArrow: 'none',
+        tickFormat: (mm: number) => ((Math.PI * mm * mm) / 4).toFixed(1),
+      }),
+      rect(stretches, {
+        x1: 'fromMm',
+        x2: 'toMm',
+        y1: ({ kind }: Stretch) => (kind === 'stent' ? 0.06 * topMm : 0),
+        y2: (stretch: Stretch) => topMm * (isBar(stretch) ? (stretch.kind === 'stent' ? 0.11 : 0.05) : 1),
+        fill: ({ kind }: Stretch) => STRETCHES[kind].color,
+        fillOpacity: (stretch: Stretch) => (isBar(stretch) ? 1 : 0.2),
+        clip: true,
+      }),
+      rect(lesions, {
+        x1: 'fromMm',
+        x2: 'toMm',
+        fill: ({ band }: Lesion) => BAND_COLORS[band],
+        fillOpacity: 0.16,
+        clip: true,
+      }),
+      line(sections, {
+        ...inSight,
+        y: 'referenceMm',
+        stroke: REFERENCE_COLOR,
+        strokeDasharray: '5 4',
+        strokeWidth: 1.25,
+      }),
+      line(sections, {
+        ...inSight,
+        y: ({ assessed, diameterMm }: Section) => (assessed ? diameterMm : NaN),
+        stroke: LUMEN_COLOR,
+      }),
+      text(lesions, {
+        ...inSight,
+        frameAnchor: 'top',
+        dy: 3,
+        text: ({ diameterStenosis }: Lesion) => `${Math.round(diameterStenosis)}%`,
+        fill: ({ band }: Lesion) => BAND_COLORS[band],
+        fontSize: 12,
+      }),
+      dot(handles, {
+        ...inSight,
+        y: 'referenceMm',
+        r: 4,
+        stroke: REFERENCE_COLOR,
+        fill: ({ isPlaced }: Handle) => (isPlaced ? REFERENCE_COLOR : 'black'),
+      }),
+    ],
+  };
+}
+
+function CursorLine({ vessel, arcs: [from, to] }: { vessel: VesselAnalysis; arcs: [number, number] }): ReactNode {
+  const share = clamp((vessel.sections[useCoronaries(cursorIndex)].arcMm - from) / (to - from), 0, 1);
+  const left = `calc(${MARGIN_PIXELS}px + ${share} * (100% - ${2 * MARGIN_PIXELS}px))`;
+  return <div className="profile-cursor" style={{ left, background: SELECTED_COLOR }} />;
+}
+
+export function ProfilePlot({ vessel }: { vessel: VesselAnalysis }): ReactNode {
+  const { branch, sections } = vessel;
+  const zoom = useVesselView((state) => state.zoom);
+  const focus = useVesselView((state) => state.focus);
+  const allLesions = useCoronaries((state) => state.analysis?.lesions);
+  const references = useSession((state) => state.work.corrections.references);
+  const [held, setHeld] = useState<{ from: Handle; to: Handle }>();
+  const arcs = useMemo(() => arcRange(vessel, zoom, focus), [vessel, zoom, focus]);
+  const topMm = Math.ceil(
+    0.5 + Math.max(...sections.map(({ diameterMm, referenceMm }) => Math.max(diameterMm, referenceMm))),
+  );
+
+  const handles = useMemo(() => {
+    const centres = sections.map(({ centre }) => centre);
+    const placed = references
+      .filter((each) => each.branch === branch)
+      .map(({ position, diameterMm }) => ({
+        arcMm: sections[indexAtPlace(centres, position)].arcMm,
+        referenceMm: diameterMm,
+        isPlaced: true,
+      }));
+    const spare = HANDLE_SHARES.map((share) => ({
+      ...sections[indexAtArc(vessel, arcs[0] + share * (arcs[1] - arcs[0]))],
+      isPlaced: false,
+    }));
+    return [
+      ...placed,
+      ...spare.filter(({ arcMm }) => placed.every((each) => Math.abs(each.arcMm - arcMm) > 0.1 * (arcs[1] - arcs[0]))),
+    ];
+  }, [vessel, branch, sections, references, arcs]);
+
+  const options = useMemo(() => {
+    const lesions = allLesions?.filter((lesion) => lesion.branch === vessel.branch) ?? [];
+    return plotOf(
+      vessel,
+      lesions,
+      handles.map((handle) => (handle === held?.from ? held.to : handle)),
+      arcs,
+      topMm,
+    );
+  }, [vessel, allLesions, handles, held, arcs, topMm]);
+
+  const pick = (x: number, y: number, phase: Phase): void => {
+    const isUnder = ({ arcMm, referenceMm }: Handle): boolean =>
+      Math.abs(arcMm - x) < GRIP.x * (arcs[1] - arcs[0]) && Math.abs(referenceMm - y) < GRIP.y * topMm;
+    const from = phase === 'press' ? handles.find(isUnder) : held?.from;
+    if (!from) return goToSection(vessel, indexAtArc(vessel, x));
+    const to = { arcMm: from.arcMm, referenceMm: Math.max(LEAST_REFERENCE_MM, y), isPlaced: true };
+    if (phase !== 'release') return setHeld({ from, to: phase === 'press' ? from : to });
+    if (held?.to !== from)
+      void moveReference(branch, {
+        position: sections[indexAtArc(vessel, to.arcMm)].centre,
+        diameterMm: to.referenceMm,
+      });
+    return setHeld(undefined);
+  };
+
+  const takeAsReference = (): void => {
+    const { centre, diameterMm } = sections[cursorIndex(useCoronaries.getState())];
+    void moveReference(branch, { position: centre, diameterMm: Math.max(LEAST_REFERENCE_MM, diameterMm) });
+  };
+  const legend = [
+    { name: 'Lumen', color: LUMEN_COLOR },
+    { name: 'Reference', color: REFERENCE_COLOR },
+    ...Object.values(STRETCHES),
+  ];
+  return (
+    <>
+      <div className="profile">
+        <PlotFigure label="Diameter and area along the vessel" options={options} onPick={pick} />
+        <CursorLine vessel={vessel} arcs={arcs} />
+      </div>
+      <Group gap="sm" px={8} wrap="nowrap" className="profile-legend">
+        {legend.map(({ name, color }) => (
+          <Text key={name} size="xs" c="dimmed" truncate>
+            <span aria-hidden style={{ color }}>
+              ■
+            </span>{' '}
+            {name}
+          </Text>
+        ))}
+        <Button
+          size="compact-xs"
+          variant="default"
+          ml="auto"
+          flex="none"
+          title="Takes the lumen at the cursor as healthy. The reference's dots can be dragged too."
+          onClick={takeAsReference}
+        >
+          Reference here
+        </Button>
+        <Button
+          size="compact-xs"
+          variant="default"
+          flex="none"
+          disabled={!handles.some(({ isPlaced }) => isPlaced)}
+          onClick={() => void moveReference(branch)}
+        >
+          Reset reference
+        </Button>
+      </Group>
+    </>
+  );
+}

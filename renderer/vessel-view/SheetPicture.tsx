@@ -1,0 +1,67 @@
+import { useElementSize } from '@mantine/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'react';
+import type { PointerEvent, ReactNode } from 'react';
+import { linearSampler } from '../../core/image/sampler';
+import { greyPixels, sampleSheet } from '../../core/vessels/reformat';
+import type { Sheet, Viewport } from '../../core/vessels/reformat';
+import { useSession } from '../session/store';
+import { useViews } from '../views/view-state';
+
+export type Phase = 'press' | 'move' | 'release';
+
+interface SheetPictureProps {
+  label: string;
+  className: string;
+  /** Memoise these two: a new one samples the scan again. */
+  sheet: Sheet;
+  viewportOf: (width: number, height: number) => Viewport;
+  /** The left button, at a place on the sheet. */
+  onPick: (xMm: number, yMm: number, phase: Phase) => void;
+  /** SVG over the picture, in pixels. */
+  children: (viewport: Viewport) => ReactNode;
+}
+
+/** The scan on a sheet, sampled on the processor: a few milliseconds, with or without a graphics card. */
+export function SheetPicture({ label, className, sheet, viewportOf, onPick, children }: SheetPictureProps): ReactNode {
+  const { ref, width, height } = useElementSize<HTMLDivElement>();
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const volume = useSession((state) => state.study?.volume);
+  const { low, high } = useViews((state) => state.window);
+  const viewport = useMemo(
+    () => viewportOf(Math.ceil(width) || 1, Math.ceil(height) || 1),
+    [viewportOf, width, height],
+  );
+  const values = useMemo(
+    () => volume && sampleSheet(linearSampler(volume, NaN), sheet, viewport),
+    [volume, sheet, viewport],
+  );
+
+  useLayoutEffect(() => {
+    // A canvas that is read often stays in main memory, clear of the 3D view's slow frames.
+    const context = canvas.current?.getContext('2d', { willReadFrequently: true });
+    if (values) context?.putImageData(new ImageData(greyPixels(values, low, high), viewport.width), 0, 0);
+  }, [values, viewport, low, high]);
+
+  const pick = (event: PointerEvent<HTMLDivElement>, phase: Phase): void => {
+    if (phase === 'press' && event.button === 0) event.currentTarget.setPointerCapture(event.pointerId);
+    if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
+    const { left, top } = event.currentTarget.getBoundingClientRect();
+    const { leftMm, topMm, mmPerPixel } = viewport;
+    onPick(leftMm + (event.clientX - left) * mmPerPixel, topMm + (event.clientY - top) * mmPerPixel, phase);
+  };
+
+  return (
+    <div
+      ref={ref}
+      role="img"
+      aria-label={label}
+      className={`sheet ${className}`}
+      onPointerDown={(event) => pick(event, 'press')}
+      onPointerMove={(event) => pick(event, 'move')}
+      onPointerUp={(event) => pick(event, 'release')}
+    >
+      <canvas ref={canvas} width={viewport.width} height={viewport.height} />
+      <svg>{children(viewport)}</svg>
+    </div>
+  );
+}

@@ -1,0 +1,132 @@
+import { Center, Group, NativeSelect, Slider, Text } from '@mantine/core';
+import { X, ZoomIn, ZoomOut } from 'lucide-react';
+import { useRef } from 'react';
+import type { KeyboardEvent, ReactNode, WheelEvent } from 'react';
+import type { VesselAnalysis } from '../../core/vessels/analysis';
+import { branchLabel, selectBranch, selectedVessel, useCoronaries } from '../coronaries/coronary-state';
+import { inListOrder } from '../coronaries/TreeList';
+import { useSession } from '../session/store';
+import { chooseLayout } from '../views/view-state';
+import { CrossSections } from './CrossSections';
+import { IconButton } from './IconButton';
+import { ProfilePlot } from './ProfilePlot';
+import { CurvedReformat, StraightenedReformat } from './Reformats';
+import { cursorIndex, goToSection, rotateTo, useVesselView, zoomBy } from './vessel-state';
+import './vessel-view.css';
+
+const ZOOM_STEP = 1.5;
+const TURN_DEGREES = 10;
+/** A mouse wheel's notch is at least this; a touchpad sends much less at a time. */
+const WHEEL_PIXELS_A_STEP = 40;
+
+function Controls(): ReactNode {
+  const tree = useSession((state) => state.work.tree);
+  const selectedId = useCoronaries((state) => state.selectedId);
+  const { degrees, zoom } = useVesselView();
+  const branches = tree ? inListOrder(tree).map(({ branch }) => branch) : [];
+  return (
+    <Group gap="xs" px={6} wrap="nowrap" className="vessel-controls">
+      <NativeSelect
+        aria-label="Artery"
+        w={130}
+        data={branches.map((branch, n) => ({ value: String(n), label: branchLabel(branch) }))}
+        value={String(branches.findIndex(({ id }) => id === selectedId))}
+        onChange={({ target }) => selectBranch(branches[Number(target.value)])}
+      />
+      <Text size="xs" ml="xs">
+        Rotation
+      </Text>
+      <Slider
+        flex={1}
+        maw={260}
+        thumbLabel="Rotation"
+        label={null}
+        min={0}
+        max={359}
+        value={degrees}
+        onChange={rotateTo}
+      />
+      <Text size="xs" c="dimmed" w={30} mr="auto">
+        {degrees}°
+      </Text>
+      <Group gap={0} wrap="nowrap">
+        <IconButton
+          name="Show more of the vessel"
+          icon={ZoomOut}
+          disabled={zoom === 1}
+          onClick={() => zoomBy(1 / ZOOM_STEP)}
+        />
+        <IconButton name="Magnify at the cursor" icon={ZoomIn} onClick={() => zoomBy(ZOOM_STEP)} />
+        <IconButton name="Close the vessel view" icon={X} onClick={() => chooseLayout()} />
+      </Group>
+    </Group>
+  );
+}
+
+function Pictures({ vessel }: { vessel: VesselAnalysis }): ReactNode {
+  const wheelPixels = useRef(0);
+  const isAnalysing = useCoronaries((state) => state.isAnalysing);
+  const step = (sections: number): void => goToSection(vessel, cursorIndex(useCoronaries.getState()) + sections);
+  const turn = (steps: number): void => rotateTo(useVesselView.getState().degrees + steps * TURN_DEGREES);
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const actions: Partial<Record<string, () => void>> = {
+      ArrowRight: () => step(1),
+      ArrowLeft: () => step(-1),
+      PageDown: () => step(10),
+      PageUp: () => step(-10),
+      Home: () => step(-Infinity),
+      End: () => step(Infinity),
+      ArrowUp: () => turn(1),
+      ArrowDown: () => turn(-1),
+      '+': () => zoomBy(ZOOM_STEP),
+      '=': () => zoomBy(ZOOM_STEP),
+      '-': () => zoomBy(1 / ZOOM_STEP),
+    };
+    const action = event.ctrlKey || event.metaKey ? undefined : actions[event.key];
+    if (action) event.preventDefault();
+    action?.();
+  };
+  const onWheel = ({ deltaX, deltaY, shiftKey, ctrlKey, metaKey }: WheelEvent): void => {
+    if (Math.abs((wheelPixels.current += deltaY || deltaX)) < WHEEL_PIXELS_A_STEP) return;
+    const way = Math.sign(wheelPixels.current);
+    wheelPixels.current = 0;
+    if (ctrlKey || metaKey) zoomBy(ZOOM_STEP ** -way);
+    else (shiftKey ? turn : step)(way);
+  };
+
+  return (
+    <div
+      role="group"
+      aria-label="Vessel view: left and right move along the vessel, up and down rotate it"
+      aria-busy={isAnalysing}
+      tabIndex={0}
+      className="vessel-pictures"
+      onKeyDown={onKeyDown}
+      onWheel={onWheel}
+    >
+      <CurvedReformat vessel={vessel} />
+      <CrossSections vessel={vessel} />
+      <StraightenedReformat vessel={vessel} />
+      <ProfilePlot vessel={vessel} />
+    </div>
+  );
+}
+
+export function VesselView(): ReactNode {
+  const vessel = useCoronaries(selectedVessel);
+  const isAnalysing = useCoronaries((state) => state.isAnalysing);
+  const absence = vessel ? 'This branch is too short to measure.' : 'Track an artery to see it here.';
+  return (
+    <div className="vessel-view">
+      <Controls />
+      {vessel && vessel.sections.length > 1 ? (
+        <Pictures vessel={vessel} />
+      ) : (
+        <Center flex={1} c="dimmed" fz="sm">
+          {isAnalysing ? 'Measuring the lumen' : absence}
+        </Center>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,104 @@
+import { minIndex } from 'd3-array';
+import { create } from 'zustand';
+import { distance } from '../../core/geometry/vec3';
+import type { PatientPoint } from '../../core/geometry/vec3';
+import { clamp, mean } from '../../core/statistics';
+import { outlineOf } from '../../core/vessels/analysis';
+import type { Corrections, Section, VesselAnalysis } from '../../core/vessels/analysis';
+import type { BranchId } from '../../core/vessels/tree';
+import { goTo, indexAtPlace, selectedVessel, useCoronaries } from '../coronaries/coronary-state';
+import { engine } from '../session/engine';
+import { attempt } from '../session/notices';
+import { useSession } from '../session/store';
+
+/** The plot's axes take these margins, and the straightened reformat above it keeps to them. */
+export const MARGIN_PIXELS = 44;
+export const LUMEN_COLOR = '#69db7c';
+export const REFERENCE_COLOR = '#e599f7';
+export const UNASSESSED_COLOR = '#adb5bd';
+const GREATEST_ZOOM = 8;
+/** A new reference point takes the place of one this near. */
+const SAME_REFERENCE_MM = 6;
+
+interface VesselViewState {
+  degrees: number;
+  /** 1 shows the whole vessel. */
+  zoom: number;
+  /** The section that a magnified view is centred on. It follows the cursor only once that is out of sight. */
+  focus: number;
+}
+
+export const useVesselView = create<VesselViewState>(() => ({ degrees: 0, zoom: 1, focus: 0 }));
+
+export function cursorIndex(state: ReturnType<typeof useCoronaries.getState>): number {
+  return indexAtPlace(selectedVessel(state)?.sections.map(({ centre }) => centre) ?? [], state.place);
+}
+
+export function goToSection({ branch, sections }: VesselAnalysis, index: number): void {
+  goTo(branch, sections[clamp(index, 0, sections.length - 1)].centre);
+}
+
+export function indexAtArc({ sections }: VesselAnalysis, arcMm: number): number {
+  return minIndex(sections, (section) => Math.abs(section.arcMm - arcMm));
+}
+
+export function rotateTo(degrees: number): void {
+  useVesselView.setState({ degrees: ((Math.round(degrees) % 360) + 360) % 360 });
+}
+
+export function zoomBy(factor: number): void {
+  const focus = cursorIndex(useCoronaries.getState());
+  useVesselView.setState(({ zoom }) => ({ zoom: clamp(zoom * factor, 1, GREATEST_ZOOM), focus }));
+}
+
+/** The stretch of the vessel that is in sight. */
+export function arcRange({ sections }: VesselAnalysis, zoom: number, focus: number): [number, number] {
+  const [first, last] = [sections[0].arcMm, sections[sections.length - 1].arcMm];
+  const spanMm = (last - first) / zoom;
+  const from = clamp(sections[Math.min(focus, sections.length - 1)].arcMm - spanMm / 2, first, last - spanMm);
+  return [from, from + spanMm];
+}
+
+useCoronaries.subscribe((state, before) => {
+  const vessel = selectedVessel(state);
+  if (!vessel?.sections.length || state.place === before.place) return;
+  const { zoom, focus } = useVesselView.getState();
+  const [from, to] = arcRange(vessel, zoom, focus);
+  const index = cursorIndex(state);
+  const { arcMm } = vessel.sections[index];
+  if (zoom > 1 && (arcMm < from || arcMm > to || state.selectedId !== before.selectedId))
+    useVesselView.setState({ focus: index });
+});
+
+async function correct(change: (old: Corrections) => Partial<Corrections>): Promise<void> {
+  await attempt(() => engine.correctAnalysis(change(useSession.getState().work.corrections)));
+}
+
+/** Gives the section that contour. With none, takes back every contour that was drawn on the branch. */
+export function correctContour(branch: BranchId, section?: Section): Promise<void> {
+  return correct(({ contours }) => ({
+    contours: section
+      ? [...contours, { branch, outline: outlineOf(section) }]
+      : contours.filter((each) => each.branch !== branch),
+  }));
+}
+
+/** The contour with its wall moved outwards by `mm` all round. */
+export function widened(section: Section, mm: number): Section {
+  const radiusMm = mean(section.contourMm);
+  const factor = Math.max(Math.abs(mm), radiusMm + mm) / radiusMm;
+  return { ...section, contourMm: section.contourMm.map((each) => (radiusMm > 0 ? each * factor : Math.abs(mm))) };
+}
+
+/** Has the reference pass through a diameter. With none, takes the branch back to its fitted reference. */
+export function moveReference(
+  branch: BranchId,
+  through?: { position: PatientPoint; diameterMm: number },
+): Promise<void> {
+  return correct(({ references }) => {
+    const others = references.filter(
+      (each) => each.branch !== branch || (through && distance(each.position, through.position) > SAME_REFERENCE_MM),
+    );
+    return { references: through ? [...others, { branch, ...through }] : others };
+  });
+}
