@@ -16,7 +16,6 @@ export const engineContract = {
   ...viewingContract,
   ...vesselsContract,
   ...coronariesContract,
-  ...measuringContract,
   ...exportContract,
   ...editingContract,
   ...comparisonContract,

@@ -14,7 +14,6 @@ export const engineHandlers: Handlers<typeof engineContract, Session> = {
   ...viewingHandlers,
   ...vesselsHandlers,
   ...coronariesHandlers,
-  ...measuringHandlers,
   ...exportHandlers,
   ...editingHandlers,
   ...comparisonHandlers,
