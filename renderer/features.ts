@@ -2,6 +2,7 @@ import { comparisonFeature } from './comparison/feature';
 import { editingFeature } from './editing/feature';
 import { aneurysmsFeature } from './aneurysms/feature';
 import { coronariesFeature } from './coronaries/feature';
+import { exportFeature } from './export/feature';
 import { measuringFeature } from './measuring/feature';
 import { sceneFeature } from './scene/feature';
 import { segmentingFeature } from './segmenting/feature';
@@ -31,4 +32,5 @@ export const FEATURES: Feature[] = [
   comparisonFeature,
 
   // Export and library
+  exportFeature,
 ];

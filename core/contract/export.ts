@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import { SEGMENT_FORMATS, TREE_FORMATS } from '../export/formats';
+import { REPORT_FORMATS, SEGMENT_FORMATS, TREE_FORMATS } from '../export/formats';
 import { chosenPathSchema } from './chosen-path';
+import { comparisonContract } from './comparison';
 import { takes } from './method';
 
 const file = z.object({ file: chosenPathSchema });
@@ -8,8 +9,17 @@ const oneOf = <Name extends string>(formats: Record<Name, unknown>): z.ZodType<N
   z.enum(Object.keys(formats) as Name[]);
 
 export const exportContract = {
-  /** Gives the ids of the segmentations that the file held. It may fail with an `OtherFrameError`. */
-  importSegments: takes(file.extend({ acceptOtherFrame: z.boolean().optional() })).gives<string[]>(),
+  /** Gives the ids of the segmentations that the file held. `maskName` names a plain mask. It may fail with an `OtherFrameError`. */
+  importSegments: takes(
+    file.extend({ acceptOtherFrame: z.boolean().optional(), maskName: z.string().optional() }),
+  ).gives<string[]>(),
   exportSegments: takes(file.extend({ ids: z.array(z.string()).min(1), format: oneOf(SEGMENT_FORMATS) })).gives(),
   exportTree: takes(file.extend({ format: oneOf(TREE_FORMATS) })).gives(),
+  exportReport: takes(
+    file.extend({
+      format: oneOf(REPORT_FORMATS),
+      withPatientDetails: z.boolean(),
+      comparisons: z.array(comparisonContract.scoreSegmentation.input),
+    }),
+  ).gives(),
 };

@@ -4,38 +4,55 @@ export interface Format {
   label: string;
   /** The first is the one that a new file gets. */
   extensions: readonly string[];
+  purpose: string;
 }
 
 export const MASK_FORMATS = {
-  nifti: { label: 'NIfTI', extensions: ['.nii.gz', '.nii'] },
-  seg: { label: 'DICOM SEG', extensions: ['.dcm'] },
-  rtstruct: { label: 'DICOM RTSTRUCT', extensions: ['.dcm'] },
-  slicer: { label: 'Slicer segmentation', extensions: ['.seg.nrrd'] },
-  nrrd: { label: 'NRRD', extensions: ['.nrrd'] },
-  metaimage: { label: 'MetaImage', extensions: ['.mha', '.mhd'] },
+  nifti: {
+    label: 'NIfTI',
+    extensions: ['.nii.gz', '.nii'],
+    purpose: 'For research software. Several segments become one label map.',
+  },
+  seg: {
+    label: 'DICOM SEG',
+    extensions: ['.dcm'],
+    purpose: 'For archives and viewers. It refers to the source series.',
+  },
+  rtstruct: {
+    label: 'DICOM RTSTRUCT',
+    extensions: ['.dcm'],
+    purpose: 'Contours for planning systems. It refers to the source series.',
+  },
+  slicer: {
+    label: 'Slicer segmentation',
+    extensions: ['.seg.nrrd'],
+    purpose: 'For 3D Slicer. It keeps names, colours and overlaps.',
+  },
+  nrrd: { label: 'NRRD', extensions: ['.nrrd'], purpose: 'A label map for ITK and 3D Slicer.' },
+  metaimage: { label: 'MetaImage', extensions: ['.mha', '.mhd'], purpose: 'A label map for ITK and elastix.' },
 } as const satisfies Record<string, Format>;
 
 export const SURFACE_FORMATS = {
-  stl: { label: 'STL', extensions: ['.stl'] },
-  ply: { label: 'PLY', extensions: ['.ply'] },
-  vtp: { label: 'VTP', extensions: ['.vtp'] },
+  stl: { label: 'STL', extensions: ['.stl'], purpose: 'For printing and meshing.' },
+  ply: { label: 'PLY', extensions: ['.ply'], purpose: 'For MeshLab and Blender.' },
+  vtp: { label: 'VTP', extensions: ['.vtp'], purpose: 'For ParaView, VMTK and 3D Slicer.' },
 } as const satisfies Record<string, Format>;
 
 export const SEGMENT_FORMATS = { ...MASK_FORMATS, ...SURFACE_FORMATS };
 export type SegmentFormat = keyof typeof SEGMENT_FORMATS;
 
 export const TREE_FORMATS = {
-  json: { label: 'JSON', extensions: ['.json'] },
-  csv: { label: 'CSV', extensions: ['.csv'] },
-  vtp: { label: 'VTP for VMTK', extensions: ['.vtp'] },
-  markups: { label: 'Slicer markups', extensions: ['.mrk.json'] },
+  json: { label: 'JSON', extensions: ['.json'], purpose: 'The tree as the ostium command reads it.' },
+  csv: { label: 'CSV', extensions: ['.csv'], purpose: 'A row for each point, with its radius.' },
+  vtp: { label: 'VTP for VMTK', extensions: ['.vtp'], purpose: 'A line from the root to each end, with radii.' },
+  markups: { label: 'Slicer markups', extensions: ['.mrk.json'], purpose: 'A curve for each branch.' },
 } as const satisfies Record<string, Format>;
 export type TreeFormat = keyof typeof TREE_FORMATS;
 
 export const REPORT_FORMATS = {
-  pdf: { label: 'PDF', extensions: ['.pdf'] },
-  json: { label: 'JSON', extensions: ['.json'] },
-  csv: { label: 'CSV', extensions: ['.csv'] },
+  pdf: { label: 'PDF', extensions: ['.pdf'], purpose: 'Pictures, profiles, lesions, scores and method.' },
+  json: { label: 'JSON', extensions: ['.json'], purpose: 'The same figures, with every cross-section.' },
+  csv: { label: 'CSV', extensions: ['.csv'], purpose: 'A row for each lesion and marked stretch.' },
 } as const satisfies Record<string, Format>;
 export type ReportFormat = keyof typeof REPORT_FORMATS;
 

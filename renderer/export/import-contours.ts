@@ -28,12 +28,12 @@ function askAboutFrame(): Promise<boolean> {
 }
 
 /** Adds a file's segments to the study and gives their ids: none if the user backs out. With no file, asks for one. */
-export async function importContours(title: string, known?: ChosenPath): Promise<string[]> {
+export async function importContours(title: string, known?: ChosenPath, maskName?: string): Promise<string[]> {
   const file = known ?? (await desktop.chooseFileToOpen({ title, filters: FILTERS }));
   if (!file) return [];
   const studyId = useSession.getState().study?.id;
   try {
-    return await engine.importSegments({ file });
+    return await engine.importSegments({ file, maskName });
   } catch (error) {
     if (!isOtherFrame(error)) throw error;
     // The answer holds only for the scan that it was asked about.

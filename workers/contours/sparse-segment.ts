@@ -12,6 +12,9 @@ export interface SparseSegment extends Omit<Segment, 'mask'> {
   isManual?: boolean;
 }
 
+/** What a file with one value and no names calls it. */
+export const LONE_MASK_NAME = 'Mask';
+
 export interface SegmentSet {
   grid: Grid;
   segments: SparseSegment[];

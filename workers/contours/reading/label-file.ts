@@ -7,8 +7,9 @@ import { layOut, stackOf, volumeCount } from '../../formats/voxel-files/voxel-fi
 import type { VoxelFile } from '../../formats/voxel-files/voxel-file';
 import { resampleRuns } from '../../morphology/resample';
 import { colorOfChannels } from '../colors';
+import { LONE_MASK_NAME } from '../sparse-segment';
 import type { SegmentSet, SparseSegment } from '../sparse-segment';
-import { runsByLabel } from './labels';
+import { LabelRuns } from './labels';
 import { checkSegmentCount, landed, reachesOutside } from './target';
 import type { Reading } from './target';
 
@@ -47,7 +48,7 @@ function plainSegments(layers: Layer[]): SparseSegment[] {
   const labels = layers.flatMap((layer): [number, Runs][] => (layer.size > 0 ? [...layer] : [[1, NO_RUNS]]));
   return labels.map(([label, runs], n) => {
     const number = layers.length > 1 ? n + 1 : label;
-    return { number, name: labels.length > 1 ? `Label ${number}` : 'Mask', runs };
+    return { number, name: labels.length > 1 ? `Label ${number}` : LONE_MASK_NAME, runs };
   });
 }
 
@@ -60,12 +61,8 @@ export async function readLabelFile(file: VoxelFile, reading: Reading): Promise<
   const layers: Layer[] = [];
   for (let index = 0; index < volumeCount(file); index++) {
     const voxels = await readVoxels({ file, index }, () => undefined);
-    layers.push(
-      runsByLabel(
-        resampled ? resampleStack({ stack: stackOf(file), voxels, grid, labels: true }).voxels : voxels,
-        path,
-      ),
-    );
+    const labels = resampled ? resampleStack({ stack: stackOf(file), voxels, grid, labels: true }).voxels : voxels;
+    layers.push(new LabelRuns(path).add(labels).finish());
   }
   const described = slicerSegments(path, file.keyValues ?? new Map<string, string>(), layers);
   const segments = described.length > 0 ? described : plainSegments(layers);

@@ -16,7 +16,7 @@ import { resampleRuns } from '../../morphology/resample';
 import { colorOfDicomLab } from '../colors';
 import type { SegmentSet, SparseSegment } from '../sparse-segment';
 import { tag } from '../../dicom-writing/tag';
-import { runsByLabel } from './labels';
+import { LabelRuns } from './labels';
 import { gridSpanning, groupIntoPlanes, isParallel, landDrawing, planeSpacing, planeToleranceMm } from './planes';
 import type { Drawing } from './planes';
 import { checkFrameOfReference, checkSegmentCount, landed, reachesOutside, targetOfGrid } from './target';
@@ -83,7 +83,7 @@ async function readFrames(
   for (const [n, grid] of grids.entries()) {
     const values = await pixels.decode(n);
     if (type === 'LABELMAP') {
-      for (const [label, runs] of runsByLabel(values, path)) {
+      for (const [label, runs] of new LabelRuns(path).add(values).finish()) {
         frames.get(label)?.push({ grid, runs });
         runCount += runs.length / 2;
       }

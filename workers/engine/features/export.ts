@@ -1,14 +1,19 @@
 import type { exportContract } from '../../../core/contract/export';
 import type { Handlers } from '../../../core/contract/method';
 import { InputError } from '../../../core/errors';
+import { formatOf, REPORT_FORMATS } from '../../../core/export/formats';
+import { partOf } from '../../../core/job';
 import type { Segmentation } from '../../../core/work/segmentation';
 import { readSegmentSet } from '../../contours/read-segments';
+import { LONE_MASK_NAME } from '../../contours/sparse-segment';
 import { writeTree } from '../../contours/tree-files';
 import { writeSegmentSet } from '../../contours/write-segments';
+import { writeReport } from '../../report/write-report';
+import { gatherReport } from '../gather-report';
 import type { Session } from '../session';
 
 export const exportHandlers: Handlers<typeof exportContract, Session> = {
-  importSegments: ({ file, acceptOtherFrame }, session) => {
+  importSegments: ({ file, acceptOtherFrame, maskName = LONE_MASK_NAME }, session) => {
     const { study } = session;
     return session.runJob('Reading contours', async (context) => {
       const read = await readSegmentSet(
@@ -20,7 +25,11 @@ export const exportHandlers: Handlers<typeof exportContract, Session> = {
       if (segments.length === 0) throw new InputError(`${file.name} marks no voxel of this scan.`);
       const added: Segmentation[] = [];
       for (const { name, color, isManual } of segments) {
-        const draft = study.draft(name, { method: 'imported', parameters: { isManual } }, added);
+        const draft = study.draft(
+          name === LONE_MASK_NAME ? maskName : name,
+          { method: 'imported', parameters: { isManual } },
+          added,
+        );
         const isColorFree = [...study.work.segmentations, ...added].every((other) => other.color !== color);
         added.push(color && isColorFree ? { ...draft, color } : draft);
       }
@@ -50,5 +59,14 @@ export const exportHandlers: Handlers<typeof exportContract, Session> = {
     const { tree } = session.study.work;
     if (!tree) throw new InputError('Track an artery first.');
     return session.runExport('Exporting', async () => writeTree(await session.pathToWrite(file), tree, format));
+  },
+
+  exportReport: ({ file, format, ...request }, session) => {
+    const gather = gatherReport(session.study, request);
+    return session.runExport('Writing the report', async (context) => {
+      const path = await session.pathToWrite(file);
+      formatOf(path, REPORT_FORMATS, format);
+      await writeReport(path, await gather(partOf(context, 0, 0.5)), format, partOf(context, 0.5, 1));
+    });
   },
 };

@@ -1,0 +1,45 @@
+import { Button, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useSession } from '../session/store';
+import { CommandButton } from '../shell/CommandButton';
+import { Section } from '../shell/Section';
+import { holdsSegments, openExportDialog, SUBJECTS } from './export-state';
+import { PatientDetailsChoice } from './ExportDialog';
+
+export function ExportPanel(): ReactNode {
+  const { segmentations, tree } = useSession((state) => state.work);
+  return (
+    <>
+      <Section title="Export">
+        {(['mask', 'surface', 'tree'] as const).map((subject) => (
+          <Button
+            key={subject}
+            variant="default"
+            disabled={holdsSegments(subject) ? segmentations.length === 0 : !tree}
+            onClick={() => openExportDialog(subject)}
+          >
+            {SUBJECTS[subject].label}…
+          </Button>
+        ))}
+        {segmentations.length === 0 && !tree && (
+          <Text size="xs" c="dimmed">
+            Segment, track or paint something first.
+          </Text>
+        )}
+      </Section>
+      <Section title="Coronary report">
+        <PatientDetailsChoice disabled={!tree} />
+        <CommandButton id="save-report" />
+        <Button variant="subtle" disabled={!tree} onClick={() => openExportDialog('report')}>
+          Figures as JSON or CSV…
+        </Button>
+      </Section>
+      <Section title="Import">
+        <CommandButton id="import-contours" />
+        <Text size="xs" c="dimmed">
+          DICOM SEG, RTSTRUCT, Slicer segmentations and masks.
+        </Text>
+      </Section>
+    </>
+  );
+}

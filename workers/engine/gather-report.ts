@@ -1,0 +1,57 @@
+import type { Scope } from '../../core/comparison/scope';
+import type { Comparison } from '../../core/contract/comparison';
+import { InputError } from '../../core/errors';
+import type { JobContext } from '../../core/job';
+import { NO_CORRECTIONS } from '../../core/vessels/analysis';
+import type { Segmentation } from '../../core/work/segmentation';
+import { compareMasks } from '../comparison/compare-masks';
+import { analyzeTree } from '../measurement/analyze';
+import type { ReportContents, ReportedComparison } from '../report/contents';
+import type { Study } from './study';
+
+function describeScope({ box, referenceSlices }: Scope): string {
+  const corners = box && [box.min, box.max].map((corner) => `(${corner.map((mm) => mm.toFixed(1)).join(', ')})`);
+  const limits = [
+    corners && `in the box from ${corners.join(' to ')} mm`,
+    referenceSlices && "on the reference's slices",
+  ];
+  return limits.filter(Boolean).join(', ') || 'over the whole scan';
+}
+
+function describeOrigin({ name, origin: { method, parameters } }: Segmentation): [string, string] {
+  const settings = Object.entries(parameters).filter(
+    ([, value]) => typeof value === 'number' || typeof value === 'string',
+  );
+  return [name, [`Method: ${method}`, ...settings.map(([key, value]) => `${key} = ${String(value)}`)].join('; ')];
+}
+
+/** Takes the work as it is now, so that later edits do not reach the report. The function it gives does the measuring. */
+export function gatherReport(
+  study: Study,
+  { withPatientDetails, comparisons }: { withPatientDetails: boolean; comparisons: Comparison[] },
+): (context: JobContext) => Promise<ReportContents> {
+  const { tree } = study.work;
+  const corrections = NO_CORRECTIONS;
+  if (!tree) throw new InputError('Track an artery first.');
+  const { volume, info: series } = study.scan;
+  const pairs = comparisons.map(({ resultId, referenceId, scope }) => ({
+    result: study.segmentation(resultId),
+    reference: study.segmentation(referenceId),
+    runs: { grid: volume.grid, result: study.runsOf(resultId), reference: study.runsOf(referenceId) },
+    scope,
+  }));
+  const provenance: ReportContents['provenance'] = [
+    ['Centrelines', 'Tracked by the particle filter, with any edits of the user'],
+    ['Reference diameter', `Fitted; ${corrections.references.length || 'no'} points of it set by hand`],
+    ...pairs.map(({ result }) => describeOrigin(result)),
+  ];
+  return async (context) => {
+    const scored: ReportedComparison[] = [];
+    for (const { result, reference, runs, scope } of pairs) {
+      const masks = await compareMasks(runs, scope, context);
+      scored.push({ result: result.name, reference: reference.name, scope: describeScope(scope), masks });
+    }
+    const analysis = await analyzeTree(volume, tree, corrections, context);
+    return { volume, series, withPatientDetails, tree, analysis, comparisons: scored, provenance };
+  };
+}
