@@ -5,6 +5,7 @@ import { choose } from './chosen-paths';
 import { guardClosing } from './closing';
 import { serveDesktop } from './desktop';
 import { EngineProcess } from './engine-process';
+import { chooseGraphics } from './graphics';
 import { lockDown } from './security';
 import { createWindow, tellWindow } from './window';
 
@@ -46,10 +47,7 @@ function start(): void {
 
 // Two instances would write over each other's workspaces, so a second one hands its path to the first.
 if (app.requestSingleInstanceLock({ path: waitingPath })) {
-  // Virtual desktops have only software graphics, which Chromium would otherwise refuse for WebGL.
-  app.commandLine.appendSwitch('ignore-gpu-blocklist');
-  // After a graphics crash Chromium would block WebGL until a restart.
-  app.disableDomainBlockingFor3DAPIs();
+  chooseGraphics();
   app.setAboutPanelOptions({ applicationName: 'Ostium', applicationVersion: app.getVersion(), copyright: description });
   Menu.setApplicationMenu(null);
   lockDown();

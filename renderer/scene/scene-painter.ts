@@ -121,6 +121,7 @@ class ScenePainter implements Painter {
       );
       context.globalAlpha = picture === drawn.volume && pictures[1] ? BACKDROP_OPACITY : 1;
       context.drawImage(picture.canvas, x - w / 2, y - h / 2, w, h);
+      context.canvas.dataset.drawnBy = 'vtk';
     }
   }
 

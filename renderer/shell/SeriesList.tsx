@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { openSeries } from '../session/opening';
 import { useSession } from '../session/store';
 import type { Source } from '../session/store';
-import { dateLabel, gridLabel, patientLabel, seriesTitle } from './describe-series';
+import { dateLabel, gridLabel, patientLabel, seriesTitle } from '../../core/image/describe-series';
 import { useShell } from './shell-state';
 
 export function SeriesList({ source, openIndex }: { source: Source; openIndex?: number }): ReactNode {

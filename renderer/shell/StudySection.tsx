@@ -1,7 +1,7 @@
 import { Alert, Stack, Table, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useSession } from '../session/store';
-import { dateLabel, gridLabel, patientLabel, seriesTitle } from './describe-series';
+import { dateLabel, gridLabel, patientLabel, seriesTitle } from '../../core/image/describe-series';
 import { Section } from './Section';
 import { SeriesList } from './SeriesList';
 import { useShell } from './shell-state';

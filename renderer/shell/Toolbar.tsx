@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { useSession } from '../session/store';
 import { LayoutMenu } from '../views/LayoutMenu';
 import { CommandIcon } from './CommandButton';
-import { patientLabel } from './describe-series';
+import { patientLabel } from '../../core/image/describe-series';
 import { commandGroups } from './registry';
 import { useShell } from './shell-state';
 

@@ -1,5 +1,7 @@
 import { moved } from '../../core/geometry/vec3';
 import type { PatientPoint } from '../../core/geometry/vec3';
+import { notify } from '../session/notices';
+import { useSession } from '../session/store';
 import type { Drag, ViewEvent } from '../shell/feature';
 import { activeTool, registry } from '../shell/registry';
 import { orbitBy, orbitDrag, panBy, panDrag, windowDrag, zoomDrag } from './gestures';
@@ -73,7 +75,10 @@ export function listenToView(element: HTMLElement, currentView: () => View, pick
   };
   const click = (event: ViewEvent): void => {
     const point = pick(event);
-    if (point) void (activeTool().click ?? (() => jumpTo(point)))({ ...event, point });
+    const tool = activeTool();
+    if (point && tool.click) void tool.click({ ...event, point });
+    else if (point) jumpTo(point);
+    else if (tool.click) notify({ kind: 'warning', message: 'Nothing shows there in 3D. Click on a vessel.' });
   };
   const on = <Name extends keyof HTMLElementEventMap>(
     name: Name,
@@ -85,7 +90,8 @@ export function listenToView(element: HTMLElement, currentView: () => View, pick
   };
 
   on('pointerdown', (source) => {
-    if (held) return;
+    // While another scan arrives, the one on screen is no longer the one that a tool would act on.
+    if (held || (source.button === 0 && useSession.getState().isOpening)) return;
     element.setPointerCapture(source.pointerId);
     element.focus();
     const start = eventOf(source);

@@ -97,6 +97,7 @@ export async function blobIn(page: Page, id: ViewId, what: 'bright' | 'red' | 'r
       y += Math.floor(n / 4 / width) + 0.5;
       area++;
     }
-    return { x: x / area / devicePixelRatio, y: y / area / devicePixelRatio, area: area / devicePixelRatio ** 2 };
+    const ratio = width / element.clientWidth;
+    return { x: x / area / ratio, y: y / area / ratio, area: area / ratio ** 2 };
   }, what);
 }

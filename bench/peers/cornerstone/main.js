@@ -4,6 +4,8 @@ import { app, BrowserWindow } from 'electron';
 
 app.commandLine.appendSwitch('disable-background-networking');
 app.commandLine.appendSwitch('ignore-gpu-blocklist');
+// As Ostium does with no graphics card.
+app.commandLine.appendSwitch('disable-gpu-compositing');
 app
   .whenReady()
   .then(() =>

@@ -67,7 +67,7 @@ window.show = async (grid, width, height) => {
     [tools.StackScrollTool, Wheel],
   ]) {
     tools.addTool(Tool);
-    group.addTool(Tool.toolName, { brushSize: 2 });
+    group.addTool(Tool.toolName, { brushSize: 2.5 });
     group.setToolActive(Tool.toolName, { bindings: [{ mouseButton }] });
   }
   return elapsed;

@@ -1,0 +1,83 @@
+/* global window, document, performance, requestAnimationFrame, setTimeout, WheelEvent, PointerEvent, MouseEvent, PerformanceObserver */
+// Runs inside a page, Ostium's or its peer's, and times what the user would see. All times are in milliseconds.
+{
+  const frame = () => new Promise((resolve) => requestAnimationFrame(resolve));
+  /** Resolves once the next frame has been drawn. */
+  const painted = () => frame().then(() => new Promise((resolve) => setTimeout(resolve)));
+
+  let [clickedAt, longestTask] = [0, 0];
+  window.addEventListener('pointerup', ({ timeStamp }) => (clickedAt = timeStamp), true);
+  new PerformanceObserver((tasks) => {
+    for (const { duration } of tasks.getEntries()) longestTask = Math.max(longestTask, duration);
+  }).observe({ type: 'longtask' });
+
+  /** The mean time of a frame, with new input before each. */
+  async function timeFrames(count, input) {
+    await painted();
+    const started = performance.now();
+    for (let n = 1; n <= count; n++) {
+      input(n);
+      await painted();
+    }
+    return (performance.now() - started) / count;
+  }
+
+  const send = (Kind, type, x, y, more) =>
+    document
+      .elementFromPoint(x, y)
+      .dispatchEvent(
+        new Kind(type, { bubbles: true, cancelable: true, view: window, clientX: x, clientY: y, ...more }),
+      );
+
+  async function sinceClick(isDone) {
+    const [before, started] = [clickedAt, performance.now()];
+    do {
+      await painted();
+      if (performance.now() - started > 120_000) throw new Error('The page never showed what was awaited.');
+    } while (clickedAt === before || !isDone());
+    return performance.now() - clickedAt;
+  }
+
+  /** The pixels of a canvas that have just this colour. */
+  function countColor(canvas, [red, green, blue]) {
+    const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+    let count = 0;
+    for (let n = 0; n < data.length; n += 4) {
+      if (Math.abs(data[n] - red) + Math.abs(data[n + 1] - green) + Math.abs(data[n + 2] - blue) < 30) count++;
+    }
+    return count;
+  }
+
+  window.probe = {
+    painted,
+    scroll: (x, y, count) =>
+      timeFrames(count, (n) => send(WheelEvent, 'wheel', x, y, { deltaY: n <= count / 2 ? 120 : -120 })),
+    /** Moves on from a real press of the left button. */
+    drag: (x, y, count) =>
+      timeFrames(count, (n) => {
+        const [toX, toY] = [x + 2 * n, y + 30 * Math.sin(n / 8)];
+        send(PointerEvent, 'pointermove', toX, toY, { buttons: 1 });
+        send(MouseEvent, 'mousemove', toX, toY, { buttons: 1 });
+      }),
+    /** Each of these counts from the next click. */
+    untilShown: (selector) => sinceClick(() => document.querySelector(selector)),
+    untilColor: (selector, color) => sinceClick(() => countColor(document.querySelector(selector), color) > 20),
+    untilChanged(selector) {
+      const sum = () => {
+        const canvas = document.querySelector(selector);
+        return canvas
+          .getContext('2d')
+          .getImageData(0, canvas.height >> 1, canvas.width, 1)
+          .data.join();
+      };
+      const before = sum();
+      return sinceClick(() => sum() !== before);
+    },
+    /** The longest since it was last asked; 0 if none took 50 ms. */
+    longestTask() {
+      const longest = longestTask;
+      longestTask = 0;
+      return longest;
+    },
+  };
+}
