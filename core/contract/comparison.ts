@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { scopeSchema } from '../comparison/scope';
 import type { Agreement, Disagreement, MaskScores } from '../comparison/scores';
 import type { Mesh } from '../geometry/mesh';
+import { comparisonSettingsSchema } from '../work/comparison-settings';
 import { chosenPathSchema } from './chosen-path';
 import { takes } from './method';
 
@@ -11,6 +12,7 @@ const comparison = against.extend({ resultId: z.string() });
 export type Comparison = z.infer<typeof comparison>;
 
 export const comparisonContract = {
+  rememberComparison: takes(comparisonSettingsSchema).gives(),
   scoreSegmentation: takes(comparison).gives<MaskScores>(),
   agreementSurfaces: takes(comparison).gives<Agreement<Mesh>>(),
   largestDisagreement: takes(comparison).gives<Disagreement | null>(),

@@ -2,13 +2,15 @@ import * as z from 'zod';
 import { correctionsSchema, NO_CORRECTIONS } from '../vessels/analysis';
 import { measuredSacSchema } from '../vessels/aneurysm';
 import { vesselTreeSchema } from '../vessels/tree';
+import { comparisonSettingsSchema, NO_COMPARISON } from './comparison-settings';
 import { measurementSchema } from './measurement';
 import { segmentationSchema } from './segmentation';
 
-/** What the user has made of a study, apart from voxels. Every field is saved, and is covered by undo. */
+/** What the user has made of a study, apart from voxels. Every field is saved, and all but settings are covered by undo. */
 export const workSchema = z.object({
   segmentations: z.array(segmentationSchema).default([]),
   measurements: z.array(measurementSchema).default([]),
+  comparison: comparisonSettingsSchema.default(NO_COMPARISON),
   tree: vesselTreeSchema.nullable().default(null),
   /** The names in the tree that the user gave, which automatic naming leaves alone. */
   givenNames: z.array(z.string()).default([]),

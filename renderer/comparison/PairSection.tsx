@@ -5,6 +5,7 @@ import type { PatientBox } from '../../core/geometry/box';
 import { cornersOf } from '../../core/geometry/grid';
 import { patientPoint, perAxis } from '../../core/geometry/vec3';
 import { boundsOfRuns } from '../../core/image/mask';
+import type { ComparisonSettings } from '../../core/work/comparison-settings';
 import type { Segmentation } from '../../core/work/segmentation';
 import { NumberField } from '../editing/NumberField';
 import { useSession } from '../session/store';
@@ -13,9 +14,10 @@ import { Section } from '../shell/Section';
 import { showPanel } from '../shell/shell-state';
 import { openGrid } from '../views/view-state';
 import { loadReference } from './actions';
-import { referenceOf, resultOf, useComparison } from './comparison-state';
-import type { Extent } from './comparison-state';
+import { changeComparison, referenceOf, resultOf, useComparison } from './comparison-state';
 import { useLiveComparisons } from './live-comparison';
+
+type Extent = ComparisonSettings['extent'];
 
 const BOX_MARGIN_MM = 3;
 const EXTENTS: { value: Extent; label: string }[] = [
@@ -56,10 +58,11 @@ function chooseExtent(extent: Extent): void {
   const grid = openGrid();
   const reference = useLiveComparisons.getState().chosen?.reference;
   const bounds = reference && boundsOfRuns(grid, reference);
-  useComparison.setState(({ box }) => ({
+  const { box } = useComparison.getState();
+  changeComparison({
     extent,
     box: box ?? boxAround(cornersOf(bounds ? subGrid(grid, bounds) : grid), BOX_MARGIN_MM),
-  }));
+  });
 }
 
 function BoxFields({ box }: { box: PatientBox }): ReactNode {
@@ -67,7 +70,7 @@ function BoxFields({ box }: { box: PatientBox }): ReactNode {
     [...'XYZ'].map((letter, axis) => {
       const move = (mm: number): void => {
         const corner = patientPoint(...perAxis((other) => (other === axis ? mm : box[side][other])));
-        useComparison.setState({ box: { ...box, [side]: corner } });
+        changeComparison({ box: { ...box, [side]: corner } });
       };
       const label = `${letter} ${side === 'min' ? 'from' : 'to'}`;
       return (
@@ -117,7 +120,7 @@ export function PairSection(): ReactNode {
           options={segmentations}
           chosen={reference}
           loadCommand={reference && 'load-reference'}
-          onChoose={(id) => useComparison.setState({ referenceId: id })}
+          onChoose={(id) => changeComparison({ referenceId: id })}
         />
       )}
       {reference && (

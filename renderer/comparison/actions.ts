@@ -6,7 +6,7 @@ import { attempt, notify } from '../session/notices';
 import { useSession } from '../session/store';
 import { showPanel } from '../shell/shell-state';
 import { jumpTo } from '../views/view-state';
-import { referenceOf, useComparison } from './comparison-state';
+import { changeComparison, referenceOf, useComparison } from './comparison-state';
 import { useLiveComparisons } from './live-comparison';
 
 /** Gives the id of what the file holds: of several segments, their union, as the command scores them. */
@@ -22,14 +22,14 @@ async function importWhole(title: string, file?: ChosenPath): Promise<string | u
 export async function loadReference(file?: ChosenPath): Promise<void> {
   const referenceId = await attempt(() => importWhole('Load a reference', file));
   if (!referenceId) return;
-  useComparison.setState({ referenceId });
+  changeComparison({ referenceId });
   showPanel('Compare');
 }
 
 export async function loadResult(): Promise<void> {
   // Pinned, or the newest import would become the reference.
   const referenceId = referenceOf(useSession.getState(), useComparison.getState().referenceId)?.id ?? null;
-  useComparison.setState({ referenceId });
+  changeComparison({ referenceId });
   const activeId = await attempt(() => importWhole('Load a result'));
   if (activeId) useSession.setState({ activeId });
 }

@@ -9,6 +9,7 @@ import { drawMasks } from '../slices/draw-mask';
 import { useOverlay } from '../slices/segmentation-layer';
 import { AGREEMENT_COLORS, useComparison } from './comparison-state';
 import { useLiveComparisons } from './live-comparison';
+import type { LiveComparison } from './live-comparison';
 import { askedAtRest } from './use-scores';
 
 const { agreed, missed, extra } = AGREEMENT_COLORS;
@@ -23,24 +24,33 @@ const useSurfaces = askedAtRest(async (request): Promise<Shape[]> => {
     .filter(({ mesh }) => mesh.triangles.length > 0);
 });
 
-/** While the user compares, or corrects against a chosen reference, three colours stand in for the segmentations. */
-export function AgreementDisplay(): null {
+/** The comparison to colour: in Compare, and in Edit once a reference is chosen and neither mask is hidden. */
+function useColoured(): LiveComparison | undefined {
   const panel = useShell((state) => state.panel);
-  const isWanted = useComparison(
-    ({ showsAgreement, referenceId }) =>
-      showsAgreement && (panel === 'Compare' || (panel === 'Edit' && referenceId !== null)),
-  );
+  const { showsAgreement, referenceId } = useComparison();
   const isOverlayShown = useOverlay((state) => state.isShown);
-  const live = useLiveComparisons(({ chosen }) => (isWanted && isOverlayShown ? chosen : undefined));
-  const segmentations = useSession((state) => state.work.segmentations);
+  const hiddenIds = useSession((state) => state.hiddenIds);
+  return useLiveComparisons(({ chosen }) => {
+    if (!chosen || !showsAgreement || !isOverlayShown) return undefined;
+    const isCorrecting =
+      referenceId !== null && ![referenceId, chosen.request.resultId].some((id) => hiddenIds.includes(id));
+    return panel === 'Compare' || (panel === 'Edit' && isCorrecting) ? chosen : undefined;
+  });
+}
+
+export function AgreementDisplay(): null {
+  const live = useColoured();
   const { value: shapes } = useSurfaces(live);
-  const isShown = live !== undefined;
   useEffect(() => useShown.setState({ request: live?.request, shapes: shapes ?? [] }), [live, shapes]);
-  // Other segmentations would cover the three colours, or be taken for one of them.
-  useEffect(
-    () => useOverlay.setState({ replacedIds: isShown ? segmentations.map(({ id }) => id) : [] }),
-    [isShown, segmentations],
-  );
+
+  const { resultId, referenceId } = live?.request ?? {};
+  const isInCompare = useShell((state) => state.panel === 'Compare');
+  const segmentations = useSession((state) => state.work.segmentations);
+  useEffect(() => {
+    // In Compare the other results go too: they would cover the three colours, or be taken for one of them.
+    const isReplaced = (id: string): boolean => id === resultId || id === referenceId || (isInCompare && !!resultId);
+    useOverlay.setState({ replacedIds: segmentations.map(({ id }) => id).filter(isReplaced) });
+  }, [resultId, referenceId, isInCompare, segmentations]);
   return null;
 }
 

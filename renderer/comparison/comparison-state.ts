@@ -1,29 +1,32 @@
 import { create } from 'zustand';
 import type { Scope } from '../../core/comparison/scope';
-import type { PatientBox } from '../../core/geometry/box';
+import { NO_COMPARISON } from '../../core/work/comparison-settings';
+import type { ComparisonSettings } from '../../core/work/comparison-settings';
 import type { Segmentation } from '../../core/work/segmentation';
+import { engine } from '../session/engine';
+import { attempt } from '../session/notices';
 import { useSession } from '../session/store';
 import type { SessionState } from '../session/store';
 
 /** Okabe and Ito's colours, which stay apart under every common kind of colour blindness. */
 export const AGREEMENT_COLORS = { agreed: '#56b4e9', missed: '#f0e442', extra: '#d55e00' } as const;
 
-export type Extent = 'whole' | 'box' | 'slices';
+/** The window's own copy of the settings, so that a box follows the pointer without waiting for the engine. */
+export const useComparison = create<ComparisonSettings & { showsAgreement: boolean }>(() => ({
+  ...NO_COMPARISON,
+  showsAgreement: true,
+}));
 
-interface ComparisonState {
-  /** Null stands for the newest import. */
-  referenceId: string | null;
-  extent: Extent;
-  box: PatientBox | null;
-  showsAgreement: boolean;
+let unconfirmedChanges = 0;
+
+export function changeComparison(changes: Partial<ComparisonSettings>): void {
+  useComparison.setState(changes);
+  unconfirmedChanges++;
+  void attempt(() => engine.rememberComparison(useComparison.getState())).then(() => unconfirmedChanges--);
 }
 
-const FRESH: ComparisonState = { referenceId: null, extent: 'whole', box: null, showsAgreement: true };
-
-export const useComparison = create<ComparisonState>(() => FRESH);
-
-useSession.subscribe(({ study }, before) => {
-  if (study !== before.study) useComparison.setState(FRESH);
+useSession.subscribe(({ work }, before) => {
+  if (work.comparison !== before.work.comparison && unconfirmedChanges === 0) useComparison.setState(work.comparison);
 });
 
 export function referenceOf({ work }: SessionState, referenceId: string | null): Segmentation | undefined {
@@ -43,6 +46,6 @@ export function resultOf(session: SessionState, referenceId: string | null): Seg
   );
 }
 
-export function scopeOf({ extent, box }: Pick<ComparisonState, 'extent' | 'box'>): Scope {
+export function scopeOf({ extent, box }: ComparisonSettings): Scope {
   return { box: extent === 'box' && box ? box : undefined, referenceSlices: extent === 'slices' };
 }

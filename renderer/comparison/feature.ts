@@ -5,7 +5,7 @@ import { boxTool } from '../views/box-tool';
 import { goToLargestDisagreement, loadReference, loadResult, saveScores } from './actions';
 import { AgreementDisplay, agreementLayer } from './agreement-layer';
 import { ComparePanel } from './ComparePanel';
-import { scopeOf, useComparison } from './comparison-state';
+import { changeComparison, scopeOf, useComparison } from './comparison-state';
 import { useLiveComparisons } from './live-comparison';
 import { ScoreWhileEditing } from './ScoreSection';
 
@@ -18,7 +18,7 @@ const scoreBox = boxTool({
   store: useComparison,
   get: () => (useShell.getState().panel === 'Compare' ? scopeOf(useComparison.getState()).box : null),
   set: (box) => {
-    useComparison.setState({ box, extent: box ? 'box' : 'whole' });
+    changeComparison({ box, extent: box ? 'box' : 'whole' });
     showPanel('Compare');
   },
 });

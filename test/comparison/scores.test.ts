@@ -9,7 +9,7 @@ import { distance, moved, patientPoint } from '../../core/geometry/vec3';
 import { unattended } from '../../core/job';
 import { onCommonGrid } from '../../workers/comparison/common-grid';
 import { compareMasks } from '../../workers/comparison/compare-masks';
-import { directedDistances } from '../../workers/comparison/directed-scores';
+import { directedScores, outlined } from '../../workers/comparison/directed-scores';
 import { largestDisagreement } from '../../workers/comparison/largest-disagreement';
 import { anySpeckle, centreAt, offsetsOf, plainGrid, runsWhere, speckle } from '../morphology/shapes';
 
@@ -63,7 +63,9 @@ test('the directed Hausdorff distance equals a search of every pair of voxels', 
       fc.pre(from.length > 0 && to.length > 0);
       const [sources, targets] = [from, to].map((runs) => offsetsOf(runs).map((n) => centreAt(grid, n)));
       const expected = Math.max(...sources.map((a) => Math.min(...targets.map((b) => distance(a, b)))));
-      expect(directedDistances({ grid, from, to, axes: [0, 1, 2] }).farthestMm).toBeCloseTo(expected, 6);
+      const axes = [0, 1, 2];
+      const [a, b] = [from, to].map((runs) => outlined({ grid, runs, axes }));
+      expect(directedScores({ grid, from: a, to: b, axes }).farthestMm).toBeCloseTo(expected, 6);
     }),
   );
 });

@@ -9,7 +9,7 @@ import { union } from '../../core/image/set-operations';
 import { unattended } from '../../core/job';
 import { writeVolume } from '../../workers/formats/write-volume';
 import { BRIGHT_BALL, appOnSmallScan, at, ball, grid, where } from './small-scan';
-import { clickAt, cursorOf, dragThrough, drawn, goTo, onScreen, showPanel, viewElement } from './views';
+import { clickAt, cursorOf, dragThrough, drawn, goTo, onScreen, scanShown, showPanel, viewElement } from './views';
 
 const scene = appOnSmallScan();
 const { button } = scene;
@@ -116,4 +116,15 @@ test('several results against drawn slices are saved as one table', async () => 
     { jaccard: '1' },
     { jaccard: '0', hausdorffMm: '' },
   ]);
+});
+
+test('the reference and the slices to score come back with the work', async () => {
+  const { page } = scene.app;
+  const reference = page.getByRole('combobox', { name: 'Reference' });
+  const chosen = await reference.inputValue();
+  await page.reload();
+  await scanShown(page);
+  await showPanel(page, 'Compare');
+  expect(await reference.inputValue()).toBe(chosen);
+  await score('JSC').toBe('1.0000');
 });

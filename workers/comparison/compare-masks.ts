@@ -14,19 +14,17 @@ const ONE_EMPTY: ShapeScores = { hausdorffMm: null, hd95Mm: null, assdMm: null, 
 async function shapeScores(pair: MaskPair, axes: number[], { signal }: JobContext): Promise<ShapeScores> {
   const { grid, result, reference } = pair;
   if (result.length === 0 || reference.length === 0) return result.length === reference.length ? BOTH_EMPTY : ONE_EMPTY;
-  const there = { grid, from: result, to: reference };
-  const back = { grid, from: reference, to: result };
-  const [a, b, precision, sensitivity] = await Promise.all([
-    runTask('comparison', 'directedDistances', { ...there, axes }, { signal }),
-    runTask('comparison', 'directedDistances', { ...back, axes }, { signal }),
-    runTask('comparison', 'skeletonShare', there, { signal }),
-    runTask('comparison', 'skeletonShare', back, { signal }),
-  ]);
+  const masks = await Promise.all(
+    [result, reference].map((runs) => runTask('comparison', 'outlined', { grid, runs, axes }, { signal })),
+  );
+  const [a, b] = await Promise.all(
+    masks.map((from, n) => runTask('comparison', 'directedScores', { grid, from, to: masks[1 - n], axes }, { signal })),
+  );
   return {
     hausdorffMm: Math.max(a.farthestMm, b.farthestMm),
     hd95Mm: Math.max(a.percentile95Mm, b.percentile95Mm),
     assdMm: (a.sumMm + b.sumMm) / (a.surfaceVoxels + b.surfaceVoxels),
-    clDice: (2 * precision * sensitivity) / (precision + sensitivity || 1),
+    clDice: (2 * a.skeletonShare * b.skeletonShare) / (a.skeletonShare + b.skeletonShare || 1),
   };
 }
 

@@ -7,19 +7,26 @@ import { boundaryOf } from '../morphology/boundary';
 import { skeletonOf } from '../morphology/skeleton';
 import { distanceToVoxels, farthestVoxel } from './nearest-voxel';
 
-/** One direction of a comparison. Neither mask is empty. */
-export interface Direction {
-  grid: Grid;
-  from: Runs;
-  to: Runs;
+/** A mask that is not empty, with what the scores need of it. */
+export interface Outlined {
+  runs: Runs;
+  surface: Runs;
+  skeleton: Runs;
 }
 
-export interface DirectedDistances {
+/** A surface has faces across `axes` only. */
+export function outlined({ grid, runs, axes }: { grid: Grid; runs: Runs; axes: number[] }): Outlined {
+  return { runs, surface: boundaryOf(grid, runs, axes), skeleton: skeletonOf(grid, runs) };
+}
+
+export interface DirectedScores {
   /** Over all voxels, inner ones too, as SimpleITK measures the Hausdorff distance. */
   farthestMm: number;
   percentile95Mm: number;
   sumMm: number;
   surfaceVoxels: number;
+  /** The share of the first mask's skeleton that lies in the second mask. */
+  skeletonShare: number;
 }
 
 /** Interpolates between ranks, as NumPy does. */
@@ -29,27 +36,31 @@ function quantile(sorted: Float64Array, share: number): number {
   return below + (rank % 1) * (sorted[Math.ceil(rank)] - below);
 }
 
-/** Distances from the surface of one mask to that of the other. A surface has faces across `axes` only. */
-export function directedDistances({ grid, from, to, axes }: Direction & { axes: number[] }): DirectedDistances {
-  const [source, target] = [boundaryOf(grid, from, axes), boundaryOf(grid, to, axes)];
-  const distanceFrom = distanceToVoxels(grid, target);
-  const distances = new Float64Array(countInRuns(source));
+/** One direction of a comparison. */
+export function directedScores({
+  grid,
+  from,
+  to,
+  axes,
+}: {
+  grid: Grid;
+  from: Outlined;
+  to: Outlined;
+  axes: number[];
+}): DirectedScores {
+  const distanceFrom = distanceToVoxels(grid, to.surface);
+  const distances = new Float64Array(countInRuns(from.surface));
   let measured = 0;
-  forEachStretch(grid, without(source, target), (first, end, j, k) => {
+  forEachStretch(grid, without(from.surface, to.surface), (first, end, j, k) => {
     for (let i = first; i < end; i++) distances[measured++] = distanceFrom(i, j, k);
   });
   distances.sort();
-  const distanceToMask = axes.length === 3 ? distanceFrom : distanceToVoxels(grid, boundaryOf(grid, to));
+  const distanceToMask = axes.length === 3 ? distanceFrom : distanceToVoxels(grid, boundaryOf(grid, to.runs));
   return {
-    farthestMm: farthestVoxel(grid, without(from, to), distanceToMask)?.distanceMm ?? 0,
+    farthestMm: farthestVoxel(grid, without(from.runs, to.runs), distanceToMask)?.distanceMm ?? 0,
     percentile95Mm: quantile(distances, 0.95),
     sumMm: distances.reduce((sum, distanceMm) => sum + distanceMm),
     surfaceVoxels: distances.length,
+    skeletonShare: countInRuns(intersection(from.skeleton, to.runs)) / countInRuns(from.skeleton),
   };
-}
-
-/** The share of one mask's skeleton that lies in the other mask. */
-export function skeletonShare({ grid, from, to }: Direction): number {
-  const skeleton = skeletonOf(grid, from);
-  return countInRuns(intersection(skeleton, to)) / countInRuns(skeleton);
 }

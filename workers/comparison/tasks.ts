@@ -1,2 +1,2 @@
-export { directedDistances, skeletonShare } from './directed-scores';
+export { directedScores, outlined } from './directed-scores';
 export { largestDisagreement } from './largest-disagreement';

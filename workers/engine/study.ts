@@ -116,6 +116,12 @@ export class Study {
     this.apply(after, toggles);
   }
 
+  /** Keeps a setting with the work. It is no step: undo passes it by. */
+  remember(work: Partial<Work>): void {
+    this.signal.throwIfAborted();
+    this.apply(work, {});
+  }
+
   undo(): void {
     this.signal.throwIfAborted();
     const step = this.history.stepBack();

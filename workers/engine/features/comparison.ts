@@ -16,6 +16,8 @@ function pairOf(study: Study, { resultId, referenceId }: Omit<Comparison, 'scope
 }
 
 export const comparisonHandlers: Handlers<typeof comparisonContract, Session> = {
+  rememberComparison: (comparison, { study }) => study.remember({ comparison }),
+
   scoreSegmentation: (comparison, { study, quietly }) =>
     compareMasks(pairOf(study, comparison), comparison.scope, quietly),
 
