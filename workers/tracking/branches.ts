@@ -1,7 +1,7 @@
 import { dot, normalized, subtract } from '../../core/geometry/vec3';
 import type { PatientPoint } from '../../core/geometry/vec3';
 import type { Branch } from '../../core/vessels/tree';
-import { evidenceOf } from './follow';
+import { evidenceOf } from './evidence';
 import { upstreamOf } from './network';
 import type { Node } from './network';
 import { near, smoothedLine } from './refine';
@@ -54,9 +54,7 @@ export function branchesFrom(scene: Scene, root: Node, firstId: number, feeder?:
     const led = <Value>(values: Value[], origin?: Value): Value[] =>
       parent ? [origin ?? values[0], ...values] : values;
     const radii = run.map((node) => lumenRadius(scene, node));
-    const evidence = run.map(
-      (node) => (node.hasCalcium ? 0.6 : 1) * clamp(0.4 + 0.6 * evidenceOf(scene, node)[0], 0, 1),
-    );
+    const evidence = run.map((node) => (node.hasCalcium ? 0.6 : 1) * clamp(0.4 + 0.6 * evidenceOf(scene, node), 0, 1));
     const steady = radii.map((_, n) => median(near(radii, n, 1)));
     const branch: Branch = {
       id: firstId + branches.length,

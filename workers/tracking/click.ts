@@ -4,7 +4,7 @@ import type { PatientPoint } from '../../core/geometry/vec3';
 import { fan } from './directions';
 import { follow } from './follow';
 import type { Field, Trace } from './follow';
-import { reversed } from './grow';
+import { reversed } from './particles';
 import { bestTube, settled, strongest } from './leads';
 import { poolLevel } from './pools';
 import { faintestContrast } from './scene';

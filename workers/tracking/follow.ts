@@ -1,13 +1,14 @@
 import { offsetAt } from '../../core/geometry/grid';
-import { distance } from '../../core/geometry/vec3';
+import { distance, dot, normalized, subtract } from '../../core/geometry/vec3';
+import type { Vec3 } from '../../core/geometry/vec3';
+import { endingOf, evidenceOf, UNDECIDED } from './evidence';
 import type { Ending, Network } from './network';
 import { meanPose, PARTICLES, Particles, STEP_MM } from './particles';
 import type { Pose } from './particles';
-import { faintestContrast, spanOf } from './scene';
+import { isBeyondHeart, spanOf } from './scene';
 import type { Scene } from './scene';
 import { measureSection } from './section';
 import type { Section } from './section';
-import { clamp } from '../../core/statistics';
 import { splitOff } from './two-means';
 
 /** What one run of the filter found. */
@@ -40,24 +41,13 @@ const PATIENCE_MM = 5;
 /** A run that has found nothing yet gets less. */
 const FIRST_PATIENCE_MM = 1.8;
 const LONGEST_RUN_MM = 400;
-/** A lumen with less enhancement is a vein or a strand of muscle. */
-const LEAST_ENHANCEMENT = 0.4;
-/** An artery on the heart's surface has lung on one side at most. */
-const MOST_AIR = 0.6;
 const OWN_STEPS_IGNORED = 10;
-
-/** From −1 to 1: how far a section speaks for an artery, and what it means if it does not. */
-export function evidenceOf(scene: Scene, section: Section, usualEnhancement = 0): [evidence: number, doubt: Ending] {
-  if (section.airShare > MOST_AIR) return [-1, 'lung'];
-  const byContrast = clamp(section.contrast / faintestContrast(scene) - 1, -0.5, 1);
-  const byEnhancement = Math.min(
-    (section.enhancement - LEAST_ENHANCEMENT) / 0.15,
-    Math.max(-0.15, (section.enhancement - 0.68 * usualEnhancement) / 0.1),
-  );
-  const byClosure = clamp(section.closure / (0.6 * faintestContrast(scene) + 0.1 * section.contrast) - 0.8, -0.1, 1);
-  const evidence = Math.min(byContrast, byEnhancement, byClosure);
-  return [Math.max(-1, evidence < 0 ? 2 * evidence : evidence), byContrast > 0.5 ? 'too dim for an artery' : 'faded'];
-}
+/** After a gap that cost this much evidence, a vessel must go on in much the same direction to be the same vessel. */
+const GAP_MM = 1.2;
+const LEAST_COSINE_ACROSS_GAP = 0.4;
+const HEADING_STEPS = 6;
+/** How quickly what is usual for the vessel follows what its sections show. */
+const ADAPTATION = { level: 0.15, radiusMm: 0.04, enhancement: 0.05 };
 
 /** The mean, at each step, of the ancestors of the last step's particles. Unlike the filter's own, it takes no side turn. */
 function smoothedByAncestry(steps: Step[]): Pose[] {
@@ -78,56 +68,80 @@ function ceilingAbove(scene: Scene, level: number): number {
   return Math.min(scene.blood, level + 0.2 * spanOf(scene)) + scene.noise;
 }
 
+function retraces(sections: readonly Section[], { centre }: Section): boolean {
+  for (let n = 0; n < sections.length - OWN_STEPS_IGNORED; n++) {
+    if (distance(sections[n].centre, centre) < sections[n].radiusMm) return true;
+  }
+  return false;
+}
+
+function headingAt(sections: readonly Section[], n: number): Vec3 {
+  return normalized(subtract(sections[n].centre, sections[Math.max(0, n - HEADING_STEPS)].centre));
+}
+
+/** Ends a step: keeps the particles for the smoothing, and resamples them if it is time. */
+function recorded(particles: Particles): Step {
+  return { states: particles.states.slice(), weights: particles.weights.slice(), parents: particles.resample() };
+}
+
 /** Runs the particle filter from `start` for as long as it finds a vessel, and cuts it back to the last good step. */
 export function follow(
   { scene, network, draw }: Field,
   start: Section,
-  { longestMm = LONGEST_RUN_MM, calibreMm = Math.max(2.2, start.radiusMm), enhancement = 0 } = {},
+  { longestMm = LONGEST_RUN_MM, calibreMm = Math.max(2.2, start.radiusMm) } = {},
 ): Trace {
   const particles = new Particles(scene, start, start.level, draw);
   const steps: Step[] = [];
   const sections: Section[] = [];
   const forks: { pose: Pose; step: number }[] = [];
-  let [sum, best, bestSteps, level] = [0, 0, 0, start.level];
-  let ending: Ending = 'faded';
+  const usual = { level: start.level, radiusMm: calibreMm, enhancement: 0 };
+  let [sum, best, bestSteps, lowest] = [0, 0, 0, 0];
+  let ending: Ending | undefined;
   let pose: Pose = start;
   while (steps.length * STEP_MM < longestMm && best - sum < Math.min(PATIENCE_MM, FIRST_PATIENCE_MM + best)) {
-    particles.weigh(ceilingAbove(scene, level), network.within(pose.centre, 2.5));
+    particles.weigh(ceilingAbove(scene, usual.level), network.within(pose.centre, 2.5));
     pose = meanPose(particles.states, particles.weights);
     const fork = splitOff(particles, pose);
     if (fork) {
       forks.push({ pose: fork, step: steps.length });
       pose = meanPose(particles.states, particles.weights);
     }
+    const isAtEnd = steps.length - bestSteps < 3;
     if (offsetAt(scene.grid, pose.centre) === undefined) {
-      if (steps.length - bestSteps < 3) ending = 'edge of scan';
+      if (isAtEnd) ending = 'edge of scan';
+      break;
+    }
+    if (isBeyondHeart(scene, pose.centre)) {
+      if (isAtEnd) ending = 'left the heart';
       break;
     }
     const section = measureSection(scene, pose);
-    const retraces = sections.some(
-      ({ centre, radiusMm }, n) =>
-        n < sections.length - OWN_STEPS_IGNORED && distance(centre, section.centre) < radiusMm,
-    );
-    if (retraces) break;
-    const [plain, doubt] = network.covers(section.centre)
-      ? [-1, 'met another branch' as const]
-      : evidenceOf(scene, section, enhancement);
+    if (retraces(sections, section)) break;
+    const isTaken = network.covers(section.centre);
+    if (isTaken && isAtEnd) ending = 'another branch';
     // Arteries taper. A sudden widening is a junction or an aneurysm if the vessel goes on, and else a sinus or a vein.
-    const evidence = section.radiusMm > 1.3 * calibreMm + 0.3 ? Math.min(plain, -0.2) : plain;
-    if (evidence > 0) calibreMm += 0.04 * (section.radiusMm - calibreMm);
-    if (evidence > 0) enhancement += 0.05 * (Math.min(1, section.enhancement) - enhancement);
+    const most = isTaken ? -1 : section.radiusMm > 1.3 * usual.radiusMm + 0.3 ? UNDECIDED : 1;
+    const evidence = Math.min(most, evidenceOf(scene, section, usual.enhancement));
+    if (evidence > 0) {
+      usual.level += ADAPTATION.level * (section.level - usual.level);
+      usual.radiusMm += ADAPTATION.radiusMm * (section.radiusMm - usual.radiusMm);
+      usual.enhancement += ADAPTATION.enhancement * (Math.min(1, section.enhancement) - usual.enhancement);
+    }
     sections.push(section);
-    steps.push({ states: particles.states.slice(), weights: particles.weights.slice(), parents: particles.resample() });
+    steps.push(recorded(particles));
     sum += evidence * STEP_MM;
-    if (evidence > 0) level += 0.15 * (section.level - level);
-    if (sum > best) [best, bestSteps, ending] = [sum, steps.length, 'faded'];
-    else if (ending === 'faded' && steps.length - bestSteps < 4) ending = doubt;
+    lowest = Math.min(lowest, sum);
+    if (sum > best) {
+      const hasCrossedGap = best - lowest > GAP_MM && bestSteps > HEADING_STEPS;
+      if (hasCrossedGap && dot(headingAt(sections, bestSteps - 3), pose.tangent) < LEAST_COSINE_ACROSS_GAP) break;
+      [best, lowest, bestSteps, ending] = [sum, sum, steps.length, undefined];
+    }
     particles.predict(STEP_MM);
   }
   return {
     poses: bestSteps > 0 ? smoothedByAncestry(steps.slice(0, bestSteps)) : [],
     evidence: best,
-    ending,
+    ending: ending ?? endingOf(scene, sections.slice(bestSteps, bestSteps + 8)),
     forks: forks.filter(({ step }) => step < bestSteps).map(({ pose }) => pose),
   };
 }
@@ -140,7 +154,7 @@ export function followToTree({ scene, network, draw }: Field, start: Section, lo
     particles.predict(STEP_MM);
     particles.weigh(ceilingAbove(scene, start.level), []);
     const { centre } = meanPose(particles.states, particles.weights);
-    steps.push({ states: particles.states.slice(), weights: particles.weights.slice(), parents: particles.resample() });
+    steps.push(recorded(particles));
     if (network.covers(centre, 0.3)) return smoothedByAncestry(steps);
   }
   return undefined;

@@ -1,11 +1,12 @@
 import { framesAlong } from '../../core/geometry/polyline';
-import { distance, lerp, moved, normalized, subtract } from '../../core/geometry/vec3';
+import { distance, dot, lerp, moved, normalized, subtract } from '../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
 import { fan, spokes } from './directions';
 import type { Field } from './follow';
 import type { Node } from './network';
 import { upstreamOf } from './network';
 import type { Pose } from './particles';
+import { near } from './refine';
 import { tubeContrast } from './ribbon';
 import { faintestContrast, spanOf } from './scene';
 import type { Scene } from './scene';
@@ -16,7 +17,7 @@ import { median } from '../../core/statistics';
 /** A place where a vessel may go on, worth a run of the filter. */
 export interface Lead {
   start: Section;
-  /** The end of the branch that it would continue, across a gap. Other leads are side branches. */
+  /** The end or the bend from which it would continue a branch, across a gap. Other leads are side branches. */
   tip?: Node;
 }
 
@@ -27,9 +28,19 @@ export interface Fit extends Pose {
 /** The wall is searched on sleeves this far outside it: the nearer for branches that turn, the farther for those in calcium. */
 const SLEEVES_MM = [1.9, 3.6];
 const SPOKES = 28;
-const GAPS_MM = [2.5, 4, 6, 8];
-const GAP_HALF_ANGLE = 1.1;
-const LEADS_ACROSS_A_GAP = 3;
+const GAPS = [
+  { mm: 2.5, halfAngle: 1.5 },
+  { mm: 4, halfAngle: 1.4 },
+  { mm: 6, halfAngle: 1.1 },
+  { mm: 8.5, halfAngle: 0.8 },
+  { mm: 11.5, halfAngle: 0.6 },
+  { mm: 15, halfAngle: 0.45 },
+];
+/** A run that bends by more than 30° within so many steps may have lost its artery and taken a side branch. */
+const BEND_STEPS = 7;
+const BEND_COSINE = 0.85;
+const THINNEST_TO_BEND_MM = 1.1;
+const LEADS_ACROSS_A_GAP = 4;
 
 /** The tube through `centre` with the most contrast, among the directions and radii given. */
 export function bestTube(
@@ -102,6 +113,16 @@ export function wallLeads({ scene, network }: Field, nodes: readonly Node[]): Le
   return leads;
 }
 
+/** The nodes at which a run bends most sharply. */
+export function sharpBends(nodes: readonly Node[]): Node[] {
+  const cosines = nodes.map(({ centre }, n) => {
+    const [before, after] = [nodes[n - BEND_STEPS], nodes[n + BEND_STEPS]];
+    if (!before || !after || before.radiusMm < THINNEST_TO_BEND_MM) return 1;
+    return dot(normalized(subtract(centre, before.centre)), normalized(subtract(after.centre, centre)));
+  });
+  return nodes.filter((_, n) => cosines[n] < BEND_COSINE && cosines[n] === Math.min(...near(cosines, n, BEND_STEPS)));
+}
+
 /** Where the vessel that ends at `tip` may take up again: past a stenosis, a faint stretch or a sideways step. */
 export function gapLeads({ scene, network }: Field, tip: Node): Lead[] {
   const behind = upstreamOf(tip, 9);
@@ -109,8 +130,8 @@ export function gapLeads({ scene, network }: Field, tip: Node): Lead[] {
   const heading = behind.length > 4 ? normalized(subtract(from, behind[behind.length - 1].centre)) : tip.tangent;
   const radii = [Math.max(0.7, 0.85 * median(behind.map(({ radiusMm }) => radiusMm)))];
   const dimmest = scene.background + 0.25 * spanOf(scene);
-  const fits = GAPS_MM.flatMap((mm) => {
-    const directions = fan(Math.round(3.2 * mm * mm), heading, mm < 5 ? 1.4 : GAP_HALF_ANGLE);
+  const fits = GAPS.flatMap(({ mm, halfAngle }) => {
+    const directions = fan(Math.round(7 * mm * mm * (1 - Math.cos(halfAngle))), heading, halfAngle);
     const values = scene.probe.around(tip.centre, directions, mm);
     return directions
       .filter((_, n) => values[n] > dimmest)

@@ -2,7 +2,7 @@ import { distance } from '../../core/geometry/vec3';
 import type { Vec3 } from '../../core/geometry/vec3';
 import type { Section } from './section';
 
-export type Ending = 'faded' | 'edge of scan' | 'blood pool' | 'lung' | 'too dim for an artery' | 'met another branch';
+export type Ending = 'faded' | 'edge of scan' | 'blood pool' | 'lung' | 'left the heart' | 'vein' | 'another branch';
 
 /** A cross-section in its place in the tree. */
 export interface Node extends Section {

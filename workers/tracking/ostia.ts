@@ -5,7 +5,7 @@ import type { Pipe } from './aorta';
 import { fan } from './directions';
 import { follow } from './follow';
 import type { Field } from './follow';
-import { reversed } from './grow';
+import { reversed } from './particles';
 import { bestTube, settled, strongest } from './leads';
 import type { Fit } from './leads';
 import { Network } from './network';

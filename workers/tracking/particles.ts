@@ -1,4 +1,4 @@
-import { normalized, patientPoint } from '../../core/geometry/vec3';
+import { normalized, patientPoint, scaled } from '../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
 import { seededRandom } from '../../core/random';
 import { observeAppearance } from './appearance';
@@ -12,6 +12,10 @@ export interface Pose {
   centre: PatientPoint;
   tangent: Vec3;
   radiusMm: number;
+}
+
+export function reversed<Facing extends Pose>(pose: Facing): Facing {
+  return { ...pose, tangent: scaled(pose.tangent, -1) };
 }
 
 export const STEP_MM = 0.7;

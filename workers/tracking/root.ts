@@ -1,14 +1,18 @@
 import { distance, dot, normalized, subtract } from '../../core/geometry/vec3';
+import type { Vec3 } from '../../core/geometry/vec3';
 import { median, quantile } from '../../core/statistics';
 import { follow } from './follow';
 import type { Field } from './follow';
-import { Growth, originAmong, reversed } from './grow';
+import { originAmong } from './candidate';
+import { Growth } from './grow';
+import { reversed } from './particles';
 import { Network, upstreamOf } from './network';
 import type { Node } from './network';
 import type { Pose } from './particles';
 import { aortaLikeness, poolsAhead } from './pools';
 import type { Pool } from './pools';
 import { refined } from './refine';
+import { spanOf } from './scene';
 import type { Scene } from './scene';
 import type { Section } from './section';
 
@@ -21,7 +25,11 @@ export interface Root {
 }
 
 const CALIBRE_STEPS = 14;
-const LEAST_AORTA_LIKENESS = 0.55;
+/** A pool far from the pipe that was taken for the aorta has more to prove. */
+const LEAST_AORTA_LIKENESS = { expected: 0.5, elsewhere: 0.78 };
+const OVERSHOOT_STEPS = 30;
+const ROOT_REACH_MM = 32;
+const LEAST_AORTA_ENHANCEMENT = 0.68;
 /** How far beyond a vessel's end the aorta may begin, and how dark the way may get. Motion can blur an ostium away. */
 const WAYS_TO_AORTA = [
   { reachMm: 2, dip: 0.3 },
@@ -35,14 +43,20 @@ function calibreAt(tip: Node): number {
   return median(upstreamOf(tip, CALIBRE_STEPS).map(({ radiusMm }) => radiusMm));
 }
 
+function isNearAorta({ aortaAxis }: Scene, place: Vec3): boolean {
+  return aortaAxis.some((onAxis) => distance(onAxis, place) < ROOT_REACH_MM);
+}
+
 /** The aorta, if the vessel that ends at `end` comes out of it. */
-export function aortaAt(scene: Scene, end: Pose): Pool | undefined {
+export function aortaAt(scene: Scene, end: Pose, ways = WAYS_TO_AORTA): Pool | undefined {
   const tried: Pool[] = [];
-  for (const { reachMm, dip } of WAYS_TO_AORTA) {
+  for (const { reachMm, dip } of ways) {
     for (const pool of poolsAhead(scene, end, reachMm, dip)) {
       if (tried.some(({ centre }) => distance(centre, pool.centre) < 9)) continue;
       tried.push(pool);
-      if (aortaLikeness(scene, pool) > LEAST_AORTA_LIKENESS) return pool;
+      if (pool.level - scene.background < LEAST_AORTA_ENHANCEMENT * spanOf(scene)) continue;
+      const isElsewhere = scene.aortaAxis.length > 0 && !isNearAorta(scene, pool.centre);
+      if (aortaLikeness(scene, pool) > LEAST_AORTA_LIKENESS[isElsewhere ? 'elsewhere' : 'expected']) return pool;
     }
   }
   return undefined;
@@ -99,8 +113,15 @@ export function findRoot(
       .sort((a, b) => calibreAt(b) - calibreAt(a));
     tips.push(...ends);
     for (const end of ends) {
-      const aorta = calibreAt(end) > 0.85 * wide && !tree.covers(end.centre) ? aortaAt(scene, end) : undefined;
-      if (aorta) return { trunk: trunkFrom(end), aorta };
+      if (calibreAt(end) < 0.85 * wide || tree.covers(end.centre)) continue;
+      // Where the ostium is blurred or calcified, a run may overshoot it along the aorta's wall.
+      const overshoot = isNearAorta(scene, end.centre)
+        ? upstreamOf(end, OVERSHOOT_STEPS).filter((node, n) => n % 5 === 4 && node !== hub)
+        : [];
+      for (const node of [end, ...overshoot]) {
+        const aorta = aortaAt(scene, node, node === end ? WAYS_TO_AORTA : WAYS_TO_AORTA.slice(0, 1));
+        if (aorta) return { trunk: trunkFrom(node), aorta };
+      }
     }
     for (const end of ends) {
       const joint = jointFor(tree, end);

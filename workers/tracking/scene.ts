@@ -1,5 +1,5 @@
 import type { Grid } from '../../core/geometry/grid';
-import { dot, moved } from '../../core/geometry/vec3';
+import { distance, dot, moved } from '../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
 import type { Volume } from '../../core/image/volume';
 import { fan } from './directions';
@@ -18,6 +18,10 @@ export interface Scene {
   noise: number;
   /** The standard deviation of the scanner's blur. */
   blurMm: number;
+  /** Places on the ascending aorta's axis, where one has been found. */
+  aortaAxis: PatientPoint[];
+  /** Where the tree leaves the aorta, once that is known. */
+  ostium?: PatientPoint;
 }
 
 const SHELL = fan(200);
@@ -28,6 +32,11 @@ const NOISE_LAG_MM = 1.5;
 const QUARTILE_OF_DIFFERENCE = 0.45;
 /** In Hounsfield units, only lung is darker. No other kind of image has such values. */
 const LUNG_HU = -250;
+/** The filter picks the best of many places, so even plain muscle shows it this much contrast. */
+const FAINTEST_IN_NOISE = 1.7;
+const FAINTEST_IN_SPAN = 0.06;
+const HEART_REACH_MM = 150;
+const HEART_ABOVE_OSTIUM_MM = 35;
 /** A clinical scanner's blur before its voxels add theirs. */
 const OPTICS_BLUR_MM = 0.42;
 
@@ -46,6 +55,7 @@ export function sceneOf(volume: Volume, places: readonly PatientPoint[]): Scene 
     probe,
     blood: median(tissue.filter((value) => value >= background + 0.6 * (brightest - background))),
     background,
+    aortaAxis: [],
     noise: differences.length > tissue.length / 3 ? quantile(differences, 0.25) / QUARTILE_OF_DIFFERENCE : 0,
     blurMm: Math.hypot(OPTICS_BLUR_MM, 0.3 * Math.hypot(...volume.grid.spacing)),
   };
@@ -66,6 +76,15 @@ export function blurAcross({ grid: { axes, spacing } }: Scene, tangent: Vec3): n
   return Math.sqrt(variance);
 }
 
+/** Whether a place lies where no coronary artery goes: a vessel that gets there is a graft, or belongs to the chest. */
+export function isBeyondHeart({ ostium, aortaAxis }: Scene, place: PatientPoint): boolean {
+  if (!ostium) return false;
+  // Up is only sure to be towards the head where the aorta was found standing upright.
+  return (
+    distance(ostium, place) > HEART_REACH_MM || (aortaAxis.length > 0 && place[2] > ostium[2] + HEART_ABOVE_OSTIUM_MM)
+  );
+}
+
 /** How far blood stands above fat. */
 export function spanOf({ blood, background }: Scene): number {
   return blood - background;
@@ -83,5 +102,5 @@ export function airLevel(scene: Scene): number {
 
 /** The contrast that noise and the texture of tissue reach without any vessel. */
 export function faintestContrast(scene: Scene): number {
-  return Math.hypot(1.7 * scene.noise, 0.06 * spanOf(scene));
+  return Math.hypot(FAINTEST_IN_NOISE * scene.noise, FAINTEST_IN_SPAN * spanOf(scene));
 }

@@ -24,7 +24,7 @@ export interface Section extends Pose {
 const RAYS = 12;
 const SAMPLES = 12;
 /** Three planes are averaged, to see a faint vessel through the noise. */
-const PLANES_MM = [-0.8, 0, 0.8];
+const PLANE_STEP_MM = 0.8;
 /** A ray with less of the usual drop runs on into a branch or a chamber, and shows no wall. */
 const OPEN_RAY = 0.35;
 
@@ -32,6 +32,10 @@ const OPEN_RAY = 0.35;
 const THINNEST_MM = 0.65;
 
 const profiles = new Float64Array(RAYS * SAMPLES);
+
+export function typical(run: readonly Section[], measure: 'radiusMm' | 'level' | 'enhancement' | 'contrast'): number {
+  return median(run.map((section) => section[measure]));
+}
 
 /** The circle through the walls that rays found: its radius, and its centre along the first and the fourth ray. */
 function fitCircle(walls: number[], trust: number[]): [radius: number, u: number, v: number] {
@@ -65,8 +69,8 @@ export function measureSection(scene: Scene, { centre, tangent, radiusMm }: Pose
   const plane = perpendiculars(tangent);
   const stepMm = (1.25 * radiusMm + 2.6 * blurMm) / (SAMPLES - 1);
   const rays = spokes(RAYS, plane);
-  for (const mm of PLANES_MM) {
-    const origin: PatientPoint = moved(centre, tangent, mm);
+  for (let plane = -1; plane <= 1; plane++) {
+    const origin: PatientPoint = moved(centre, tangent, plane * PLANE_STEP_MM);
     for (const ray of rays) probe.addRay(origin, ray, 0, stepMm, SAMPLES);
   }
   const values = probe.read();

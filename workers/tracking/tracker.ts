@@ -12,7 +12,8 @@ import { describePoint, noVesselAt, vesselNear } from './click';
 import { follow } from './follow';
 import type { Field } from './follow';
 import { Forest } from './forest';
-import { bridge, Growth } from './grow';
+import { bridge } from './candidate';
+import { Growth } from './grow';
 import { Network } from './network';
 import { ostiaOf } from './ostia';
 import type { Ostium } from './ostia';
@@ -21,6 +22,7 @@ import { findRoot } from './root';
 import { sceneAround } from './scene';
 import type { Scene } from './scene';
 import type { Section } from './section';
+import { arterialSteps } from './veins';
 
 export interface TrackRequest {
   volume: Volume;
@@ -44,7 +46,7 @@ const SAME_VESSEL_MM = 0.5;
 
 function sceneAt(volume: Volume, place: PatientPoint, aorta?: Pipe): Scene {
   const scene = sceneAround(volume, place);
-  return aorta ? { ...scene, blood: aorta.level } : scene;
+  return aorta ? { ...scene, blood: aorta.level, aortaAxis: aorta.discs.map(({ centre }) => centre) } : scene;
 }
 
 function isTracked({ branches }: VesselTree, place: PatientPoint, marginMm: number): boolean {
@@ -76,10 +78,17 @@ function withVessel(
         trunk.map(({ level }) => level),
         0.7,
       );
+  if (aorta) scene.ostium = trunk[0].centre;
   const growth = new Growth(rooted, true);
   const trace = follow(rooted, trunk[trunk.length - 1]);
   const sections = refined(scene, [...trunk, ...trace.poses.slice(1)]);
-  growth.accept([...(joint ? bridge(rooted, joint, sections[0]) : []), ...sections], trace, joint);
+  const kept = Math.max(trunk.length, arterialSteps(sections) || sections.length);
+  const link = joint ? bridge(rooted, joint, sections[0]) : [];
+  growth.accept(
+    [...link, ...sections.slice(0, kept)],
+    kept < sections.length ? { ...trace, ending: 'vein' } : trace,
+    joint,
+  );
   for (const branches = growth.branches(); !branches.next().done;) show(() => forest.grown());
   return forest.joined();
 }

@@ -1,101 +1,51 @@
-import { distance } from '../../core/geometry/vec3';
-import { median, quantile } from '../../core/statistics';
-import { evidenceOf, follow } from './follow';
-import type { Field, Trace } from './follow';
+import { quantile } from '../../core/statistics';
+import type { Candidate } from './candidate';
+import { evidenceOf } from './evidence';
+import type { Field } from './follow';
 import { upstreamOf } from './network';
-import type { Network, Node } from './network';
 import { STEP_MM } from './particles';
 import { poolsAhead } from './pools';
 import { blurAcross } from './scene';
+import { typical } from './section';
 import type { Section } from './section';
 
-/** A run of the filter, and how it would join the tree. */
-export interface Candidate {
-  parent?: Node;
-  /** From the parent's centre to the first of `sections`. */
-  link: Section[];
-  sections: Section[];
-  trace: Trace;
-  /** Where the run began, turned round. */
-  facingBack: Section;
-  rooted: boolean;
-}
+const FIRST_STEPS = 22;
+/** A branch needs this much evidence clear of the tree, and more for each millimetre of gap before it. */
+const LEAST_EVIDENCE_MM = 3;
+/** With this much evidence, a branch may be faint in places, or end at a chamber. */
+const AMPLE_EVIDENCE_MM = 14;
+const MOST_BRIGHTENING = 1.45;
 
-/** The steps on either side of a junction that are compared. */
-const COMPARED_STEPS = 22;
-
-function typical(run: readonly Section[], key: 'radiusMm' | 'level' | 'enhancement' | 'contrast'): number {
-  return median(run.map((section) => section[key]));
-}
-
-/** Whether the vessel goes on, on the far side of the artery that it seems to leave. */
-function passesBy(field: Field, { facingBack, parent, sections }: Candidate): boolean {
-  const { poses } = follow(field, facingBack, { longestMm: 24 });
-  if (!parent || poses.length === 0) return false;
-  const gaps = poses.map(({ centre }) => distance(centre, parent.centre));
-  const beyond = poses
-    .slice(gaps.indexOf(Math.min(...gaps)))
-    .filter(({ centre }) => !field.network.covers(centre, 1.2));
-  return (
-    beyond.length * STEP_MM > 4 &&
-    sections.every(({ centre }) => distance(centre, beyond[beyond.length - 1].centre) > 3)
-  );
-}
-
-export function looksLikeVein(field: Field, candidate: Candidate, veins: Network): string | undefined {
-  const { scene } = field;
-  const { parent, sections } = candidate;
-  const feeding = parent && upstreamOf(parent, 2 * COMPARED_STEPS);
-  const arterial = feeding ? Math.min(1, typical(feeding, 'enhancement')) : 1;
-  const first = sections.slice(0, COMPARED_STEPS);
-  if (typical(first, 'enhancement') < 0.7 * arterial) return 'dim';
-  const wide = sections.filter(({ radiusMm, tangent }) => radiusMm > 2.1 * blurAcross(scene, tangent));
-  const isBright = typical(first, 'level') - scene.background > 0.62 * arterial * (scene.blood - scene.background);
-  if (isBright) return undefined;
-  if (wide.length > 12 && typical(wide, 'enhancement') < 0.72 * arterial) return 'dim where wide';
-  if (sections.filter(({ centre }) => veins.covers(centre)).length > 6) return 'drains';
-  if (
-    sections.length > 2 * COMPARED_STEPS &&
-    typical(sections.slice(-COMPARED_STEPS), 'level') - scene.background >
-      1.15 * (typical(first, 'level') - scene.background)
-  )
-    return 'swells';
-  return passesBy(field, candidate) ? 'passes' : undefined;
-}
-
-/** Why a candidate is not a branch of this artery, if it is not. */
-export function objectionTo(
-  { scene, network }: Field,
-  { parent, link, sections, trace, rooted }: Candidate,
-): string | undefined {
+/** Why a candidate is not a branch of this artery, if it is not. In a tree that is not `rooted` it may be the trunk. */
+export function objectionTo({ scene, network }: Field, candidate: Candidate, rooted: boolean): string | undefined {
+  const { parent, link, sections, trace, isContinuation } = candidate;
   if (!parent) return 'unattached';
-  const first = sections.slice(0, COMPARED_STEPS);
+  const first = sections.slice(0, FIRST_STEPS);
   const apart = sections.filter(({ centre }) => !network.covers(centre, 1.5));
-  const gapMm =
-    STEP_MM *
-    [...link, ...first.slice(0, 6)].filter(
-      (section) => !network.covers(section.centre) && evidenceOf(scene, section)[0] < 0,
-    ).length;
-  const evidence = STEP_MM * apart.reduce((sum, section) => sum + evidenceOf(scene, section)[0], 0);
-  if (evidence < 3 + gapMm) return 'too short';
-  if (evidence < 0.45 * STEP_MM * apart.length && evidence < 30) return 'patchy';
-  if (
-    evidence < 12 &&
-    trace.ending !== 'edge of scan' &&
-    poolsAhead(scene, sections[sections.length - 1], 2, 0.3).length > 0 &&
-    rooted
-  )
-    return 'part of a chamber';
-  if (
-    rooted &&
-    typical(first, 'radiusMm') >
-      1.2 *
-        quantile(
-          upstreamOf(parent, 60).map(({ radiusMm }) => radiusMm),
-          0.8,
-        ) +
-        0.2
-  )
-    return 'wider than its parent';
-  return undefined;
+  const gap = [...link, ...first.slice(0, 6)].filter(
+    (section) => !network.covers(section.centre) && evidenceOf(scene, section) < 0,
+  );
+  const evidence = STEP_MM * apart.reduce((sum, section) => sum + evidenceOf(scene, section), 0);
+  if (evidence < (rooted ? LEAST_EVIDENCE_MM : 1) + 2 * STEP_MM * gap.length) return 'too short';
+  if (!rooted) return undefined;
+  if (trace.ending === 'left the heart') return 'not coronary';
+  // Contrast only fades downstream. What is much brighter than its parent is bone, wire or a chamber.
+  const height = (run: Section[]): number => typical(run, 'level') - scene.background;
+  if (height(sections) > MOST_BRIGHTENING * height(upstreamOf(parent, 2 * FIRST_STEPS)))
+    return 'brighter than its parent';
+  if (evidence < Math.min(AMPLE_EVIDENCE_MM, 0.3 * STEP_MM * apart.length)) return 'patchy';
+  const endsInPool =
+    trace.ending !== 'edge of scan' && poolsAhead(scene, sections[sections.length - 1], 2, 0.3).length > 0;
+  // A septal branch ends near a ventricle too, but is thinner than a lobe of the appendage.
+  const isThin = typical(first, 'radiusMm') < 1.75 * blurAcross(scene, first[0].tangent);
+  if (evidence < AMPLE_EVIDENCE_MM / (isThin ? 2 : 1) && endsInPool) return 'part of a chamber';
+  const calibre = (steps: number): number =>
+    quantile(
+      upstreamOf(parent, steps).map(({ radiusMm }) => radiusMm),
+      0.75,
+    );
+  // A stenosis may narrow the parent just here, so a crisp lumen is compared with more of it. An appendage is not crisp.
+  const isCrisp = typical(first, 'contrast') > 0.62 * (typical(first, 'level') - scene.background);
+  const widestMm = isContinuation ? 1.35 * calibre(50) + 0.2 : isCrisp ? 1.2 * calibre(60) + 0.2 : 1.1 * calibre(8);
+  return typical(first, 'radiusMm') > widestMm ? 'wider than its parent' : undefined;
 }
