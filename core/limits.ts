@@ -10,7 +10,7 @@ export const LIMITS = {
   /** Frames in a DICOM file, and volumes in a 4D file. */
   frames: 100_000,
   /** Files in a folder or a ZIP archive. */
-  files: 500_000,
+  files: 200_000,
   folderDepth: 32,
   /** Of DICOM sequences. */
   sequenceDepth: 32,

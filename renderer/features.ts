@@ -3,6 +3,7 @@ import { editingFeature } from './editing/feature';
 import { aneurysmsFeature } from './aneurysms/feature';
 import { coronariesFeature } from './coronaries/feature';
 import { exportFeature } from './export/feature';
+import { libraryFeature } from './library/feature';
 import { measuringFeature } from './measuring/feature';
 import { sceneFeature } from './scene/feature';
 import { segmentingFeature } from './segmenting/feature';
@@ -33,4 +34,5 @@ export const FEATURES: Feature[] = [
 
   // Export and library
   exportFeature,
+  libraryFeature,
 ];

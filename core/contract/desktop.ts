@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { ChosenPath } from './chosen-path';
+import { libraryContract } from './library';
 import { takes } from './method';
 import type { Call } from './method';
 
@@ -21,6 +22,7 @@ export type MenuDescription = z.infer<typeof menuSchema>;
 
 /** All that the main process does on the window's request. A dialog gives null when it is cancelled. */
 export const desktopContract = {
+  ...libraryContract,
   chooseFolder: takes(z.object({ title: text })).gives<ChosenPath | null>(),
   chooseFileToOpen: takes(z.object({ title: text, filters })).gives<ChosenPath | null>(),
   chooseFileToSave: takes(

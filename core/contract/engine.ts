@@ -1,5 +1,7 @@
 import type { Access, ChosenPath } from './chosen-path';
 import { viewingContract } from './viewing';
+import { surveyContract } from './library';
+import { measuringContract } from './measuring';
 import { exportContract } from './export';
 import { coronariesContract } from './coronaries';
 import type { CoronaryEvents } from './coronaries';
@@ -16,6 +18,8 @@ export const engineContract = {
   ...viewingContract,
   ...vesselsContract,
   ...coronariesContract,
+  ...surveyContract,
+  ...measuringContract,
   ...exportContract,
   ...editingContract,
   ...comparisonContract,

@@ -5,6 +5,7 @@ import type { ChosenPath } from '../../core/contract/chosen-path';
 import { desktopContract } from '../../core/contract/desktop';
 import { serve } from '../../core/contract/method';
 import type { Handlers } from '../../core/contract/method';
+import { libraryHandlers } from '../studies/library-handlers';
 import { choose } from './chosen-paths';
 import type { EngineProcess } from './engine-process';
 import { showMenu } from './menu';
@@ -23,6 +24,7 @@ async function chooseToOpen(window: BrowserWindow, options: OpenDialogOptions): 
 }
 
 const desktopHandlers: Handlers<typeof desktopContract, Desktop> = {
+  ...libraryHandlers,
   chooseFolder: ({ title }, { window }) => chooseToOpen(window, { title, properties: ['openDirectory'] }),
   chooseFileToOpen: (options, { window }) => chooseToOpen(window, { ...options, properties: ['openFile'] }),
   chooseFileToSave: async ({ defaultName, ...options }, { window }) => {

@@ -7,6 +7,7 @@ import { editingHandlers } from './features/editing';
 import { studyHandlers } from './features/study';
 import { vesselsHandlers } from './features/vessels';
 import { coronariesHandlers } from './features/coronaries';
+import { surveyHandlers } from './features/survey';
 import type { Session } from './session';
 
 export const engineHandlers: Handlers<typeof engineContract, Session> = {
@@ -14,6 +15,8 @@ export const engineHandlers: Handlers<typeof engineContract, Session> = {
   ...viewingHandlers,
   ...vesselsHandlers,
   ...coronariesHandlers,
+  ...surveyHandlers,
+  ...measuringHandlers,
   ...exportHandlers,
   ...editingHandlers,
   ...comparisonHandlers,

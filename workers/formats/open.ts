@@ -14,7 +14,7 @@ import { planVolumes } from './dicom/plan-volumes';
 import type { Scan } from './scan';
 import { readVoxelFileHeader } from './voxel-files/read-header';
 import { readFileVolume } from './voxel-files/read-volume';
-import { layOut, volumeCount } from './voxel-files/voxel-file';
+import { describeVolumes } from './voxel-files/voxel-file';
 import type { VoxelFile } from './voxel-files/voxel-file';
 import { isZip, listZipEntries } from './zip';
 
@@ -33,30 +33,11 @@ const HEADERS_SHARE = 0.15;
 const VOLUMES_NAMED = 30;
 
 function contentsOfVoxelFile(file: VoxelFile): Contents {
-  const { grid, warnings } = layOut(file);
-  const count = volumeCount(file);
-  const volumes = Array.from({ length: count }, (_, index): Candidate => {
-    const info: SeriesInfo = {
-      index,
-      modality: '',
-      patientName: '',
-      patientId: '',
-      studyUid: '',
-      studyDate: '',
-      studyDescription: '',
-      seriesUid: '',
-      description: '',
-      frameOfReferenceUid: '',
-      label: count > 1 ? `Volume ${index + 1}` : '',
-      ...grid,
-      warnings: [...file.warnings, ...warnings],
-    };
-    return {
-      info,
-      incidental: false,
-      load: async (context) => ({ info, volume: await readFileVolume(file, { index, labels: false }, context) }),
-    };
-  });
+  const volumes = describeVolumes(file).map((info, index): Candidate => ({
+    info,
+    incidental: false,
+    load: async (context) => ({ info, volume: await readFileVolume(file, { index, labels: false }, context) }),
+  }));
   return { volumes, files: [...new Set([file.path, ...file.dataPaths])] };
 }
 

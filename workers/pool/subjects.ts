@@ -9,6 +9,7 @@ export const subjects = {
   phantoms: () => import('../phantoms/tasks'),
   report: () => import('../report/tasks'),
   segmentation: () => import('../segmentation/tasks'),
+  studies: () => import('../studies/tasks'),
   surfaces: () => import('../surfaces/tasks'),
   tracking: () => import('../tracking/tasks'),
 } as const;

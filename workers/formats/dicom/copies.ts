@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
+import { groupBy } from '../../../core/group-by';
 import { bufferOf } from '../bytes';
 import { parseDicomFile } from './data-set';
 import { framesOf } from './frames';
 import type { ImageHeader } from './image-header';
 import { withBytes } from './location';
 import type { Location } from './location';
-import { groupBy } from './split-series';
 
 /** Sets of files whose headers are alike. UIDs settle nothing: archives renew them, and anonymisers repeat them. */
 export function findLookalikes(images: ImageHeader[]): ImageHeader[][] {

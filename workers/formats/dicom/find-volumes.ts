@@ -1,10 +1,10 @@
 import { InputError } from '../../../core/errors';
+import { groupBy } from '../../../core/group-by';
 import type { JobContext } from '../../../core/job';
 import { runTask, threadCount } from '../../pool/pool';
 import { findLookalikes } from './copies';
 import type { Headers, ImageHeader } from './image-header';
 import type { Location } from './location';
-import { groupBy } from './split-series';
 
 /** Small enough for steady progress, and for each reply to take the receiving thread only a moment. */
 const MOST_FILES_PER_TASK = 250;

@@ -1,4 +1,5 @@
 import { InputError } from '../../../core/errors';
+import { groupBy } from '../../../core/group-by';
 import { sharedArray } from '../../../core/image/volume';
 import type { VoxelArray } from '../../../core/image/volume';
 import type { JobContext } from '../../../core/job';
@@ -12,7 +13,6 @@ import { withBytes } from './location';
 import { planVolume, summarise } from './plan-volumes';
 import type { VolumePlan } from './plan-volumes';
 import type { SliceReport } from './read-slices';
-import { groupBy } from './split-series';
 
 async function readStack(
   { slices, stack }: VolumePlan,

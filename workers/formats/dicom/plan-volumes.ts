@@ -1,10 +1,11 @@
 import { PATIENT_AXES } from '../../../core/geometry/grid';
 import { patientPoint, scaled } from '../../../core/geometry/vec3';
+import { groupBy } from '../../../core/group-by';
 import type { SeriesInfo } from '../../../core/image/series';
 import { layOutStack } from '../stack';
 import type { Stack } from '../stack';
 import type { Headers, ImageHeader, Problem } from './image-header';
-import { groupBy, isLocaliser, splitSeries } from './split-series';
+import { isLocaliser, splitSeries } from './split-series';
 import type { Part, Slice } from './split-series';
 
 /** A volume as the headers describe it. */

@@ -1,5 +1,6 @@
 /** Splits the frames of one series into stacks: one orientation and size each, and one frame at each place. */
 import { cross, distance, dot, normalized } from '../../../core/geometry/vec3';
+import { groupBy } from '../../../core/group-by';
 import type { FrameHeader, Traits } from './frame-header';
 import type { ImageHeader } from './image-header';
 
@@ -42,15 +43,6 @@ const SAME_PLACE_MM = 0.01;
 /** Headers round cosines and spacings differently from slice to slice. */
 const SAME_DIRECTION = 0.002;
 const SAME_SPACING = 0.001;
-
-export function groupBy<Item, Key>(all: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of all) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
 
 export function isLocaliser({ traits }: Slice): boolean {
   return /\\(LOCALIZER|SCOUT)\\/.test(traits.imageType);

@@ -3,6 +3,7 @@ import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { InputError } from '../../../core/errors';
 import { cross, dot, moved, norm, normalized } from '../../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../../core/geometry/vec3';
+import type { SeriesInfo } from '../../../core/image/series';
 import { checkVolumeSize, formatCount, LIMITS } from '../../../core/limits';
 import { explainFileError } from '../../files/file-errors';
 import type { Rescale, SampleType } from '../samples';
@@ -60,6 +61,27 @@ export function layOut(file: VoxelFile): StackLayout {
   }
   const spacing: Vec3 = [norm(steps[0]), norm(steps[1]), norm(steps[2])];
   return { grid: { size, spacing, origin, axes: [i, j, k] }, resampled: false, warnings: [] };
+}
+
+/** These formats say nothing of the patient or the study. */
+export function describeVolumes(file: VoxelFile): SeriesInfo[] {
+  const { grid, warnings } = layOut(file);
+  const count = volumeCount(file);
+  return Array.from({ length: count }, (_, index) => ({
+    index,
+    modality: '',
+    patientName: '',
+    patientId: '',
+    studyUid: '',
+    studyDate: '',
+    studyDescription: '',
+    seriesUid: '',
+    description: '',
+    frameOfReferenceUid: '',
+    label: count > 1 ? `Volume ${index + 1}` : '',
+    ...grid,
+    warnings: [...file.warnings, ...warnings],
+  }));
 }
 
 /** Refuses a header that is past a limit or describes no volume. */

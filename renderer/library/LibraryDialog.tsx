@@ -1,0 +1,62 @@
+import { Button, Group, Modal, Stack, TextInput } from '@mantine/core';
+import { useWindowEvent } from '@mantine/hooks';
+import { FolderPlus, Search } from 'lucide-react';
+import { useDeferredValue, useEffect, useState } from 'react';
+import type { ReactNode } from 'react';
+import { SURVEY_JOB } from '../../core/contract/library';
+import { useSession } from '../session/store';
+import { JobProgress } from '../shell/Jobs';
+import { Folders } from './Folders';
+import { addFolder, noteOpened, refreshLibrary, useLibrary } from './library-state';
+import { Recent } from './Recent';
+import { StudyList } from './StudyList';
+import './library.css';
+
+function Contents(): ReactNode {
+  const jobs = useSession((state) => state.jobs);
+  const isScanning = jobs.some(({ label }) => label === SURVEY_JOB);
+  const [typed, setTyped] = useState('');
+  const search = useDeferredValue(typed);
+  // Files are moved in another program, so coming back from one is when to look.
+  useWindowEvent('focus', refreshLibrary);
+  return (
+    <Stack gap="xs" h="72vh">
+      <Group gap="xs">
+        <TextInput
+          flex={1}
+          data-autofocus
+          aria-label="Search"
+          placeholder="Search by name, ID, date or description"
+          leftSection={<Search size={14} />}
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
+        />
+        <Button leftSection={<FolderPlus size={14} />} disabled={isScanning} onClick={() => void addFolder()}>
+          Add folder…
+        </Button>
+      </Group>
+      <Group gap="xs" mih={26}>
+        <Folders isScanning={isScanning} />
+        {jobs.map((job) => (
+          <JobProgress key={job.id} job={job} />
+        ))}
+      </Group>
+      <Stack gap="xs" className="library-list">
+        {search === '' && <Recent columns={4} rows={3} />}
+        <StudyList key={search} search={search} />
+      </Stack>
+    </Stack>
+  );
+}
+
+/** Always mounted, so it also notes each study that opens. */
+export function LibraryDialog(): ReactNode {
+  const isShown = useLibrary((state) => state.isShown);
+  const study = useSession((state) => state.study);
+  useEffect(() => (study ? noteOpened(study) : refreshLibrary()), [study]);
+  return (
+    <Modal opened={isShown} onClose={() => useLibrary.setState({ isShown: false })} title="Study library" size={1080}>
+      <Contents />
+    </Modal>
+  );
+}

@@ -1,0 +1,56 @@
+import { create } from 'zustand';
+import type { LibraryContents, LibraryEntry } from '../../core/contract/library';
+import { InputError } from '../../core/errors';
+import { isSameVolume } from '../../core/studies/listed-volume';
+import { thumbnailOf } from '../../core/studies/thumbnail';
+import { desktop } from '../session/desktop';
+import { engine } from '../session/engine';
+import { attempt, notify } from '../session/notices';
+import { openSeries } from '../session/opening';
+import type { OpenStudy } from '../session/store';
+
+export const useLibrary = create<LibraryContents & { isShown: boolean }>(() => ({
+  folders: [],
+  entries: [],
+  recent: [],
+  isShown: false,
+}));
+
+/** Runs a request to the library, and shows the contents that it gives. */
+export async function updateLibrary(request: () => Promise<LibraryContents>): Promise<void> {
+  const contents = await attempt(request);
+  if (contents) useLibrary.setState(contents);
+  if (contents?.warning) notify({ kind: 'warning', message: contents.warning });
+}
+
+export function refreshLibrary(): void {
+  void updateLibrary(() => desktop.readLibrary());
+}
+
+export function showLibrary(): void {
+  useLibrary.setState({ isShown: true });
+  refreshLibrary();
+}
+
+export async function addFolder(): Promise<void> {
+  const folder = await attempt(() => desktop.chooseFolder({ title: 'Add a folder to the library' }));
+  if (folder) await updateLibrary(() => desktop.addLibraryFolder({ folder }));
+}
+
+export function noteOpened({ source, series, volume }: OpenStudy): void {
+  const thumbnail = thumbnailOf(volume, series.lowValuesAreWhite);
+  void updateLibrary(() => desktop.noteOpened({ source, volume: series, thumbnail }));
+}
+
+export async function openEntry({ id, volume }: LibraryEntry): Promise<void> {
+  const found = await attempt(async () => {
+    const path = await desktop.sourceOfEntry({ id });
+    const series = await engine.listSeries({ source: path });
+    const wanted = series.find((each) => isSameVolume(each, volume));
+    if (!wanted) throw new InputError('That series is no longer among its files. Scan its folder again.');
+    return { source: { path, series }, index: wanted.index };
+  });
+  if (!found) return refreshLibrary();
+  useLibrary.setState({ isShown: false });
+  await openSeries(found.source, found.index);
+}

@@ -1,0 +1,15 @@
+import { SURVEY_JOB } from '../../../core/contract/library';
+import type { surveyContract } from '../../../core/contract/library';
+import type { Handlers } from '../../../core/contract/method';
+import { unattended } from '../../../core/job';
+import { runTask } from '../../pool/pool';
+import { surveyFolder } from '../../studies/survey';
+import type { Session } from '../session';
+
+export const surveyHandlers: Handlers<typeof surveyContract, Session> = {
+  surveyFolder: ({ folder }, session) =>
+    session.jobs.run(SURVEY_JOB, async (context) => surveyFolder(await session.pathToRead(folder), context)),
+
+  previewOf: async ({ file, index }, session) =>
+    runTask('studies', 'previewOf', { path: await session.pathToRead(file), frame: index }, unattended),
+};

@@ -1,0 +1,48 @@
+import { basename } from 'node:path';
+import { PATIENT_AXES } from '../../core/geometry/grid';
+import type { Grid } from '../../core/geometry/grid';
+import { cross, patientPoint } from '../../core/geometry/vec3';
+import { thumbnailOf } from '../../core/studies/thumbnail';
+import { parseDicomFile } from '../formats/dicom/data-set';
+import { describeFrames } from '../formats/dicom/frame-header';
+import { framesOf } from '../formats/dicom/frames';
+import { withBytes } from '../formats/dicom/location';
+import { code } from '../formats/dicom/values';
+import { storeSamples } from '../formats/samples';
+import { readVoxelFileHeader } from '../formats/voxel-files/read-header';
+import { readVoxels } from '../formats/voxel-files/read-voxels';
+import { layOut } from '../formats/voxel-files/voxel-file';
+import type { VoxelFile } from '../formats/voxel-files/voxel-file';
+
+async function previewOfVoxelFile(file: VoxelFile): Promise<string> {
+  // Taken as a stack of one-plane volumes, so that only the middle plane is kept.
+  const [columns, rows, planes] = file.size;
+  const flat: VoxelFile = { ...file, size: [columns, rows, 1], blocks: file.blocks * planes };
+  const voxels = await readVoxels({ file: flat, index: (planes >> 1) * file.channels }, () => undefined);
+  return thumbnailOf({ grid: { ...layOut(file).grid, size: flat.size }, voxels });
+}
+
+function previewOfFrame(path: string, frame: number): Promise<string> {
+  const name = basename(path);
+  return withBytes({ path, name }, async (bytes) => {
+    const file = parseDicomFile(bytes, name);
+    const { rows, columns, count, decode } = framesOf(file, name);
+    const { plane, pixelMm = [1, 1], rescale } = describeFrames(file.dataSet, count)[frame];
+    const voxels = new Float32Array(rows * columns);
+    storeSamples(await decode(frame), rescale, voxels);
+    const [i, j] = plane?.directions ?? PATIENT_AXES;
+    const grid: Grid = {
+      size: [columns, rows, 1],
+      spacing: [...pixelMm, 1],
+      origin: patientPoint(0, 0, 0),
+      axes: [i, j, cross(i, j)],
+    };
+    return thumbnailOf({ grid, voxels }, code(file.dataSet, 'x00280004') === 'MONOCHROME1');
+  });
+}
+
+/** The thumbnail of a DICOM file's frame, or of the first volume of another kind of file. */
+export function previewOf({ path, frame }: { path: string; frame: number }): Promise<string> {
+  const file = readVoxelFileHeader(path);
+  return file ? previewOfVoxelFile(file) : previewOfFrame(path, frame);
+}

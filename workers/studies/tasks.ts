@@ -1,0 +1,2 @@
+export { previewOf } from './preview';
+export { describeVoxelFiles } from './voxel-files';

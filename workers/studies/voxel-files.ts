@@ -1,0 +1,17 @@
+import type { FoundVolume } from '../../core/contract/library';
+import type { Location } from '../formats/dicom/location';
+import { readVoxelFileHeader } from '../formats/voxel-files/read-header';
+import { describeVolumes } from '../formats/voxel-files/voxel-file';
+
+/** A 4D file is listed once, by its first volume. Opening it shows the others. */
+export function describeVoxelFiles(locations: Location[]): { found: FoundVolume[]; unread: number } {
+  const found = locations.flatMap(({ path, name }) => {
+    try {
+      const file = readVoxelFileHeader(path);
+      return file ? [{ volume: describeVolumes(file)[0], source: name, preview: name, previewIndex: 0 }] : [];
+    } catch {
+      return [];
+    }
+  });
+  return { found, unread: locations.length - found.length };
+}
