@@ -7,6 +7,8 @@ export const LIMITS = {
   voxels: 512 * 512 * 2000,
   /** The most that NIfTI can hold. */
   voxelsPerAxis: 32_767,
+  /** How many times its acquired voxels a tilted or gapped stack may take once it is resampled. */
+  resampledGrowth: 100,
   /** Frames in a DICOM file, and volumes in a 4D file. */
   frames: 100_000,
   /** Files in a folder or a ZIP archive. */

@@ -1,7 +1,6 @@
 import type { Access, ChosenPath } from './chosen-path';
 import { viewingContract } from './viewing';
 import { surveyContract } from './library';
-import { measuringContract } from './measuring';
 import { exportContract } from './export';
 import { coronariesContract } from './coronaries';
 import type { CoronaryEvents } from './coronaries';
@@ -19,7 +18,6 @@ export const engineContract = {
   ...vesselsContract,
   ...coronariesContract,
   ...surveyContract,
-  ...measuringContract,
   ...exportContract,
   ...editingContract,
   ...comparisonContract,

@@ -4,6 +4,7 @@ import { messageOf } from '../../core/errors';
 import { description, version } from '../../package.json';
 import { addCompareCommand } from './commands/compare';
 import { addAneurysmCommand } from './commands/aneurysm';
+import { addBatchCommand } from './commands/batch';
 import { addConvertCommand } from './commands/convert';
 import { addInfoCommand } from './commands/info';
 import { addPhantomCommand } from './commands/phantom';
@@ -28,6 +29,7 @@ addPhantomCommand(program);
 addConvertCommand(program);
 addTrackCommand(program);
 addAneurysmCommand(program);
+addBatchCommand(program);
 
 try {
   // Told how to read the arguments, since under Electron commander would guess otherwise.

@@ -16,7 +16,6 @@ export const engineHandlers: Handlers<typeof engineContract, Session> = {
   ...vesselsHandlers,
   ...coronariesHandlers,
   ...surveyHandlers,
-  ...measuringHandlers,
   ...exportHandlers,
   ...editingHandlers,
   ...comparisonHandlers,

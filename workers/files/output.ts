@@ -28,9 +28,11 @@ async function identityOf(path: string): Promise<string | undefined> {
 }
 
 /** Refuses an output that is, under any name, one of the files that the job reads. */
-export async function refuseToOverwrite(output: string, sources: readonly string[]): Promise<void> {
-  const target = await identityOf(output);
-  if (target && (await Promise.all(sources.map(identityOf))).includes(target)) {
-    throw new InputError(`${output} is one of the source files, and those are never changed. Choose another name.`);
-  }
+export async function refuseToOverwrite(output: string | string[], sources: readonly string[]): Promise<void> {
+  const outputs = [output].flat();
+  const targets = await Promise.all(outputs.map(identityOf));
+  const read = new Set(targets.some(Boolean) ? await Promise.all(sources.map(identityOf)) : []);
+  const clash = outputs.find((_, n) => targets[n] && read.has(targets[n]));
+  if (clash)
+    throw new InputError(`${clash} is one of the source files, and those are never changed. Choose another name.`);
 }

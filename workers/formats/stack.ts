@@ -1,6 +1,9 @@
+import { InputError } from '../../core/errors';
+import { voxelCount } from '../../core/geometry/grid';
 import type { Grid } from '../../core/geometry/grid';
 import { cross, dot, moved, normalized, scaled, subtract } from '../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
+import { checkVolumeSize, LIMITS } from '../../core/limits';
 import { mean, quantile } from '../../core/statistics';
 
 /** Parallel slices as they were acquired: they may be tilted or unevenly spaced, which no grid can be. */
@@ -119,4 +122,15 @@ export function layOutStack({ columns, rows, steps, positions, thicknessMm }: St
     resampled: warnings.length > 0,
     warnings,
   };
+}
+
+/** Refuses a stack that is too large as it was acquired, or as it would be on `grid`. */
+export function checkStackSize({ columns, rows, positions }: Stack, grid: Grid, name: string): void {
+  checkVolumeSize([columns, rows, positions.length], name);
+  checkVolumeSize(grid.size, name);
+  if (voxelCount(grid) > LIMITS.resampledGrowth * columns * rows * positions.length) {
+    throw new InputError(
+      `${name} has slices so far apart that it would grow over ${LIMITS.resampledGrowth}-fold to hold them.`,
+    );
+  }
 }

@@ -1,3 +1,4 @@
+import pMap from 'p-map';
 import { InputError } from '../../../core/errors';
 import { groupBy } from '../../../core/group-by';
 import type { JobContext } from '../../../core/job';
@@ -10,23 +11,19 @@ import type { Location } from './location';
 const MOST_FILES_PER_TASK = 250;
 
 /** One task a thread at a time, so that other jobs' tasks do not queue behind a long scan. */
-async function inBatches<Result>(
+function inBatches<Result>(
   locations: Location[],
   run: (batch: Location[]) => Promise<Result>,
   report: (fraction: number) => void,
 ): Promise<Result[]> {
   const share = Math.min(MOST_FILES_PER_TASK, Math.ceil(locations.length / threadCount) || 1);
-  const results: Result[] = [];
-  let taken = 0;
-  const work = async (): Promise<void> => {
-    while (taken * share < locations.length) {
-      const n = taken++;
-      results[n] = await run(locations.slice(n * share, (n + 1) * share));
-      report(Math.min(1, (taken * share) / locations.length));
-    }
-  };
-  await Promise.all(Array.from({ length: threadCount }, work));
-  return results;
+  const batches = Array.from({ length: Math.ceil(locations.length / share) }, (_, n) =>
+    locations.slice(n * share, (n + 1) * share),
+  );
+  let done = 0;
+  return pMap(batches, (batch) => run(batch).finally(() => report(++done / batches.length)), {
+    concurrency: threadCount,
+  });
 }
 
 /** Of files with the same header and pixels one is kept, and counts the others as its `copies`. */

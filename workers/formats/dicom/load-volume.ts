@@ -3,11 +3,12 @@ import { groupBy } from '../../../core/group-by';
 import { sharedArray } from '../../../core/image/volume';
 import type { VoxelArray } from '../../../core/image/volume';
 import type { JobContext } from '../../../core/job';
-import { checkVolumeSize } from '../../../core/limits';
+
 import { runTask, threadCount } from '../../pool/pool';
 import { likelyVoxelType, VOXEL_ARRAYS } from '../samples';
 import type { VoxelType } from '../samples';
 import type { DicomSource, Scan } from '../scan';
+import { checkStackSize } from '../stack';
 import { parseDicomFile } from './data-set';
 import { withBytes } from './location';
 import { planVolume, summarise } from './plan-volumes';
@@ -63,8 +64,7 @@ export async function loadVolume(plan: VolumePlan, context: JobContext): Promise
   const { info, slices, stack } = plan;
   const { size, spacing, origin, axes } = info;
   if (!slices[0].image.hasPixels) throw new InputError(`${slices[0].image.location.name} is cut short.`);
-  checkVolumeSize(size, 'The series');
-  checkVolumeSize([stack.columns, stack.rows, slices.length], 'The series');
+  checkStackSize(stack, info, 'The series');
   const types = new Set(slices.map(({ image, rescale }) => likelyVoxelType(image.sampleType, rescale)));
   const [type] = types.size === 1 ? types : ([types.has('float32') ? 'float32' : 'int16'] as const);
   let read = await readStack(plan, type, context);

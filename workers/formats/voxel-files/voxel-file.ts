@@ -7,7 +7,7 @@ import type { SeriesInfo } from '../../../core/image/series';
 import { checkVolumeSize, formatCount, LIMITS } from '../../../core/limits';
 import { explainFileError } from '../../files/file-errors';
 import type { Rescale, SampleType } from '../samples';
-import { layOutStack } from '../stack';
+import { checkStackSize, layOutStack } from '../stack';
 import type { Stack, StackLayout } from '../stack';
 
 /** What a NIfTI, NRRD or MetaImage header says. */
@@ -98,7 +98,7 @@ export function checked<File extends VoxelFile>(file: File): File {
   if (![offset === 'end' ? 0 : offset, skip].every((bytes) => Number.isSafeInteger(bytes) && bytes >= 0)) {
     throw new InputError(`${path} has an impossible offset to its voxels.`);
   }
-  checkVolumeSize(layOut(file).grid.size, path);
+  checkStackSize(stackOf(file), layOut(file).grid, path);
   return file;
 }
 
