@@ -1,7 +1,7 @@
 import type { Grid } from '../geometry/grid';
 import type { SeriesInfo } from './series';
 
-export function patientLabel({ patientName, patientId }: SeriesInfo): string {
+export function patientLabel({ patientName, patientId }: Pick<SeriesInfo, 'patientName' | 'patientId'>): string {
   return [patientName.replaceAll('^', ' ').trim(), patientId].filter(Boolean).join(' · ');
 }
 

@@ -1,7 +1,7 @@
 import { Group, Stack, Text, UnstyledButton } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { LibraryEntry } from '../../core/contract/library';
-import { dateLabel, patientLabel } from '../shell/describe-series';
+import { dateLabel, patientLabel } from '../../core/image/describe-series';
 import { useShell } from '../shell/shell-state';
 import { entryTitle } from './arrange';
 import { openEntry } from './library-state';

@@ -1,6 +1,6 @@
 import type { LibraryEntry } from '../../core/contract/library';
 import { groupBy } from '../../core/group-by';
-import { dateLabel, patientLabel } from '../shell/describe-series';
+import { dateLabel, patientLabel } from '../../core/image/describe-series';
 
 export interface StudyGroup {
   key: string;

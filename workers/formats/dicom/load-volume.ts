@@ -3,7 +3,6 @@ import { groupBy } from '../../../core/group-by';
 import { sharedArray } from '../../../core/image/volume';
 import type { VoxelArray } from '../../../core/image/volume';
 import type { JobContext } from '../../../core/job';
-
 import { runTask, threadCount } from '../../pool/pool';
 import { likelyVoxelType, VOXEL_ARRAYS } from '../samples';
 import type { VoxelType } from '../samples';
