@@ -2,6 +2,7 @@ import { median } from '../../core/statistics';
 import { keptAtCentre } from './blurred-disc';
 import { surveySection } from './calibrate';
 import type { Course } from './course';
+import { rimExcessHu } from './dense';
 import type { Fit } from './fit-section';
 import { blurIn } from './patch';
 import type { Scanner } from './patch';
@@ -31,6 +32,7 @@ export function bloodAlong(scanner: Scanner, course: Course, survey: Fit[], orig
   const deviations = survey.map(({ unknowns, misfitHu }, n) => {
     const plane = course.planes[n * SURVEY_STRIDE];
     const lost = 1 - keptAtCentre(unknowns[RADIUS], blurIn(scanner, plane));
+    if (rimExcessHu(scanner, plane, unknowns) > 0.5 * scanner.noiseHu) return 1;
     return (
       (0.05 + DEVIATION_WHEN_BLURRED_AWAY * lost) *
       Math.max(1, misfitHu / scanner.noiseHu) *

@@ -3,6 +3,7 @@ import { linearSampler } from '../../core/image/sampler';
 import type { Volume } from '../../core/image/volume';
 import { clamp, mean, median, quantiles } from '../../core/statistics';
 import type { Course } from './course';
+import { rimExcessHu } from './dense';
 import { firstGuess, fitSection } from './fit-section';
 import type { Expectation, Fit } from './fit-section';
 import { valueIn } from './patch';
@@ -36,8 +37,14 @@ export function scannerOf(volume: Volume): Scanner {
 }
 
 /** For a section whose blood is to be found from the section itself. */
-export function openMinded(centreHu: number): Expectation {
-  return { bloodHu: centreHu, bloodDeviationHu: Math.max(100, 0.5 * centreHu), wallDeviationMm: 0.03 };
+function openMinded(centreHu: number): Expectation {
+  return {
+    bloodHu: centreHu,
+    bloodDeviationHu: Math.max(100, 0.5 * centreHu),
+    wallDeviationMm: 0.03,
+    calibreMm: 0,
+    plaqueShare: 0,
+  };
 }
 
 export function surveySection(scanner: Scanner, plane: Plane, radiusMm: number): Fit {
@@ -58,7 +65,10 @@ export function calibrated(start: Scanner, courses: readonly Course[]): Scanner 
     .filter((_, n) => n % stride === 0)
     .map(({ plane, radiusMm }) => ({ plane, ...surveySection(start, plane, radiusMm) }));
   const typicalHu = median(surveyed.map(({ unknowns }) => unknowns[BLOOD]));
-  const usual = surveyed.filter(({ unknowns }) => Math.abs(unknowns[BLOOD] / typicalHu - 1) < 0.25);
+  const usual = surveyed.filter(
+    ({ plane, unknowns }) =>
+      Math.abs(unknowns[BLOOD] / typicalHu - 1) < 0.25 && rimExcessHu(start, plane, unknowns) < 0,
+  );
   const leastMm = median(usual.map(({ unknowns }) => unknowns[RADIUS]));
   let chosen = usual.filter(({ unknowns }) => unknowns[RADIUS] >= leastMm);
   if (chosen.length < 4) return start;

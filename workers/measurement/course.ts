@@ -23,6 +23,8 @@ export interface Course extends Tube {
   depthMm: number;
   /** Sections that cut through a fork, where the lumen is not one vessel's. */
   atFork: boolean[];
+  /** How many of its first sections lie inside the parent, and show that one's lumen and calcium. */
+  insideParent: number;
 }
 
 /** A tree's radii may be rough or missing, so they serve only as a start, within these bounds. */
@@ -71,6 +73,7 @@ export function coursesOf(scanner: Scanner, tree: VesselTree): Course[] {
       planes: tube.points.map((centre, n) =>
         planeAt(scanner, centre, tube.points.length > 1 ? tangentAt(wide, n, 2) : [0, 0, 1], []),
       ),
+      insideParent: 0,
       atFork: tube.points.map(() => false),
     });
   }
@@ -80,6 +83,11 @@ export function coursesOf(scanner: Scanner, tree: VesselTree): Course[] {
     const atEnd = (parent.points.length - 1 - course.origin) * STEP_MM < 1.5;
     const siblings = courses.filter((other) => other !== course && other.parent === parent);
     if (atEnd && siblings.every(({ origin }) => (course.origin - origin) * STEP_MM > 3)) continue;
+    const outside = course.points.findIndex(
+      (point) =>
+        distance(point, parent.points[nearestSection(parent, point)]) > parent.radii[course.origin] + MOUTH_MARGIN_MM,
+    );
+    course.insideParent = outside < 0 ? course.points.length : outside;
     markMouth(parent, course.origin, course, 0);
     markMouth(course, 0, parent, course.origin);
     for (const sibling of siblings)

@@ -35,12 +35,17 @@ export interface Expectation {
   bloodHu: number;
   /** Small once the blood's value is known from wider sections. */
   bloodDeviationHu: number;
-  /** Large where there may be plaque. */
   wallDeviationMm: number;
+  /** The vessel's radius around here. What the lumen lacks of it may be plaque. */
+  calibreMm: number;
+  /** The share of that lack that plaque is thought to fill. */
+  plaqueShare: number;
 }
 
 /** The wall of a healthy coronary artery. */
 const WALL_MM = 0.25;
+/** The thickness of plaque is in doubt by this share of it. */
+const PLAQUE_DOUBT = 0.4;
 const OFF_CENTRE_MM = 0.5;
 const OVALITY = 0.1;
 const CALCIUM_HU = { mean: 1000, deviation: 300 };
@@ -86,7 +91,9 @@ export function firstGuess(radiusMm: number, bloodHu: number): Float64Array {
   return unknowns;
 }
 
-function addPriors(p: Float64Array, layers: Layers, { bloodHu, bloodDeviationHu, wallDeviationMm }: Expectation): void {
+function addPriors(p: Float64Array, layers: Layers, expectation: Expectation): void {
+  const { bloodHu, bloodDeviationHu, wallDeviationMm, calibreMm, plaqueShare } = expectation;
+  const lackingMm = Math.max(0, calibreMm - p[RADIUS]);
   const expect = (unknown: number, value: number, deviation: number): void =>
     equations.addPrior(unknown, value - p[unknown], deviation);
   for (const unknown of [X, Y]) expect(unknown, 0, OFF_CENTRE_MM);
@@ -94,7 +101,7 @@ function addPriors(p: Float64Array, layers: Layers, { bloodHu, bloodDeviationHu,
   for (const unknown of [WALL_X, WALL_Y]) expect(unknown, 0, 0.05 + 0.6 * Math.max(0, p[WALL] - WALL_MM));
   for (let unknown = BED; unknown < DENSITY; unknown++) expect(unknown, 0, 150);
   expect(BLOOD, bloodHu, bloodDeviationHu);
-  expect(WALL, WALL_MM, wallDeviationMm);
+  expect(WALL, WALL_MM + plaqueShare * lackingMm, wallDeviationMm + PLAQUE_DOUBT * plaqueShare * lackingMm);
   if (layers === 'stent') expect(DENSITY, STENT_HU_MM.mean, STENT_HU_MM.deviation);
   if (layers !== 'calcium') return;
   expect(DENSITY, CALCIUM_HU.mean, CALCIUM_HU.deviation);
@@ -121,12 +128,12 @@ function addPatch(
   { samples, count }: Patch,
   p: Float64Array,
   layers: Layers,
-  reachMm: number,
+  [nearMm, reachMm]: number[],
   noiseHu: number,
   outlierHu: number,
   weight: number,
 ): number {
-  const nearMm2 = (p[RADIUS] + 0.5) ** 2;
+  const nearMm2 = nearMm ** 2;
   let [squares, near] = [0, 0];
   for (let n = 0; n < 3 * count; n += 3) {
     const residual = samples[n + 2] - predict(p, layers, samples[n], samples[n + 1], 1 / reachMm, derivatives);
@@ -159,7 +166,7 @@ export function fitSection(
   for (let step = 0; step < mostSteps; step++) {
     const calciumMm =
       layers === 'calcium' ? Math.hypot(p[CALCIUM_X] - p[X], p[CALCIUM_Y] - p[Y]) + p[CALCIUM_RADIUS] : 0;
-    const wantedMm = Math.max(1, p[RADIUS] + p[WALL], calciumMm) + marginMm;
+    const wantedMm = Math.max(1, expectation.calibreMm + WALL_MM, p[RADIUS] + p[WALL], calciumMm) + marginMm;
     if (Math.abs(wantedMm - reachMm) + Math.hypot(p[X] - patchX, p[Y] - patchY) > 0.25) {
       [reachMm, patchX, patchY] = [wantedMm, p[X], p[Y]];
       patch = patchOf(scanner, plane, patchX, patchY, reachMm, 0.6 * p[RADIUS]);
@@ -168,7 +175,15 @@ export function fitSection(
     placeLayers(p, layers, blur);
     // A first guess may be far off, and must not make outliers of the vessel itself.
     const outlierHu = OUTLIER_NOISES * Math.max(scanner.noiseHu, step === 0 ? 3 * scanner.noiseHu : 0.7 * misfitHu);
-    misfitHu = addPatch(patch, p, layers, reachMm, scanner.noiseHu, outlierHu, weight);
+    misfitHu = addPatch(
+      patch,
+      p,
+      layers,
+      [Math.max(p[RADIUS], expectation.calibreMm) + 0.5, reachMm],
+      scanner.noiseHu,
+      outlierHu,
+      weight,
+    );
     addPriors(p, layers, expectation);
     for (let n = 0; n < UNKNOWNS[layers]; n++) equations.addPrior(n, 0, TRUSTED_STEP[n]);
     const change = equations.solve();

@@ -7,10 +7,10 @@ import { spansOf } from './trend';
 
 /** A lesion reaches as far as this share of the diameter is lost, and is listed when its neck has lost the second. */
 const LESION_EDGE = 0.08;
-const LEAST_STENOSIS = 0.2;
+export const LEAST_STENOSIS = 0.2;
 /** A loss must also stand out from the scatter of this vessel's own diameters, and be more than a voxel's doubt. */
 const LEAST_SCATTERS = 4;
-const LEAST_LOSS_MM = 0.45;
+export const LEAST_LOSS_MM = 0.55;
 /** Two necks are two lesions when the lumen between them regains this share of the lesser one's loss. */
 const SEPARATING_RECOVERY = 0.6;
 /** No lumen can be seen below this diameter, and where none is seen for this long the vessel is occluded. */

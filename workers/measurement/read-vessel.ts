@@ -14,7 +14,7 @@ import type { Narrowing } from './lesions';
 import type { MeasuredCourse } from './measure-tree';
 import { blurAlong } from './patch';
 import type { Scanner } from './patch';
-import { doubtsOf, isDisplacedAt } from './readability';
+import { doubtsOf, displacementAt, isNearSeam } from './readability';
 import { referenceOf } from './reference';
 import { sectionsOf, withArea } from './sections';
 import { spansOf, widened } from './trend';
@@ -28,8 +28,9 @@ export interface Reading {
 
 /** An artery that is still this wide where its line ends goes on, or is blocked. Either way it was not followed. */
 const UNFINISHED_DIAMETER_MM = 2.5;
-/** A step narrows a vessel over no more than this, and what the blur adds. */
-const ABRUPT_MM = 3;
+/** A step narrows a vessel over no more than this, and what its shift and the blur add. */
+const ABRUPT_MM = 1.4;
+const LEAST_STEP_MM = 0.4;
 const TRUST_NEAR_CALCIUM = 0.3;
 
 /** Why a narrowing is not to be believed, if it is not. */
@@ -45,8 +46,11 @@ function objectionTo(
   // With no lumen beyond it, a narrowing cannot be told from a line that has run off the vessel's visible end.
   if (!goesOn && last === sections.length - 1 && lossOf(sections[last]) > 0.6 * depth) return 'faint';
   const halfWidthMm = STEP_MM * span.filter((section) => lossOf(section) > depth / 2).length;
-  const isAbrupt = halfWidthMm <= ABRUPT_MM + 2.4 * blurAlong(scanner, sections[neck].tangent);
-  return isAbrupt && isDisplacedAt(scanner, sections, neck) ? 'step' : undefined;
+  // Only a shift of the vessel's whole width can part its two halves altogether.
+  const shiftMm = displacementAt(sections, neck);
+  const isAbrupt = halfWidthMm <= ABRUPT_MM + shiftMm + 2.4 * blurAlong(scanner, sections[neck].tangent);
+  const isExplained = shiftMm > LEAST_STEP_MM && depth < 0.35 + shiftMm / sections[neck].referenceMm;
+  return isAbrupt && isExplained && isNearSeam(scanner, sections[neck].centre) ? 'step' : undefined;
 }
 
 /** `daughtersMm` are the references with which the branches that carry on from this one's end start. */
@@ -67,7 +71,7 @@ export function readVessel(
   );
   const doubts = doubtsOf(scanner, measured)
     .slice(0, drawn.length)
-    .map((doubt, n) => (nearDrawn[n] ? undefined : doubt));
+    .map((doubt, n) => (nearDrawn[n] || n < course.insideParent ? undefined : doubt));
   const trust = drawn.map((_, n) =>
     doubts[n] || course.atFork[n] ? 0 : fits[n].layers === 'plain' ? 1 : TRUST_NEAR_CALCIUM,
   );
@@ -80,7 +84,8 @@ export function readVessel(
   const referenceMm = withReferences(drawn, automatic, own(corrections.references));
   const sections = drawn.map((section, n) => {
     // What a section through a fork holds beyond the vessel's own width is the other branch.
-    const isMouth = course.atFork[n] && !nearDrawn[n] && section.diameterMm > automatic[n];
+    const isMouth =
+      !nearDrawn[n] && (n < course.insideParent || (course.atFork[n] && section.diameterMm > automatic[n]));
     if (referenceMm[n] < LEAST_GRADED_DIAMETER_MM) doubts[n] ??= 'small';
     const lumen = isMouth ? withArea(section, (Math.PI * automatic[n] ** 2) / 4) : section;
     return { ...lumen, referenceMm: referenceMm[n], assessed: doubts[n] === undefined };
@@ -103,8 +108,8 @@ export function readVessel(
     }));
   const isUnfinished = daughtersMm.length === 0 && (automatic.at(-1) ?? Infinity) > UNFINISHED_DIAMETER_MM;
   const stretches: Stretch[] = [
-    ...stretchesWhere((n) => fits[n].layers === 'calcium', { kind: 'calcified' }),
-    ...stretchesWhere((n) => fits[n].layers === 'stent', { kind: 'stent' }),
+    ...stretchesWhere((n) => n >= course.insideParent && fits[n].layers === 'calcium', { kind: 'calcified' }),
+    ...stretchesWhere((n) => n >= course.insideParent && fits[n].layers === 'stent', { kind: 'stent' }),
     ...(Object.keys(NOT_ASSESSED_REASONS) as NotAssessedReason[]).flatMap((reason) =>
       stretchesWhere((n) => doubts[n] === reason, { kind: 'not-assessed', reason }),
     ),
