@@ -3,6 +3,8 @@ import { createVolume } from '../../core/image/volume';
 import { seededRandom } from '../../core/random';
 import { gaussianBlur } from '../../workers/filters/gaussian';
 
+type Profile = (z: number) => number;
+
 const LENGTH_MM = 60;
 const FINE = 3;
 
@@ -20,9 +22,9 @@ export const narrowed =
  */
 export function tubeScan({
   radius = narrowed(0),
-  blood = (_z: number) => 380,
-  centreX = (_z: number) => 0,
-  paint = (_x: number, _y: number, _z: number): number | undefined => undefined,
+  blood = (() => 380) as Profile,
+  centreX = (() => 0) as Profile,
+  paint = (() => undefined) as (x: number, y: number, z: number) => number | undefined,
   bedHu = -60,
   blurMm = 0.45,
   noiseHu = 20,
@@ -30,7 +32,7 @@ export function tubeScan({
   seed = 1,
 } = {}) {
   const size = [16, 16, LENGTH_MM].map((mm, axis) => Math.round(mm / spacing[axis]));
-  const grid = { size, spacing, origin: [-8, -8, 0], axes: PATIENT_AXES } as any;
+  const grid = { size, spacing, origin: [-8, -8, 0], axes: PATIENT_AXES };
   const fineGrid = { ...grid, size: size.map((n) => n * FINE), spacing: spacing.map((mm) => mm / FINE) };
   const fine = createVolume(fineGrid, Float32Array);
   const [width, height, depth] = fineGrid.size;
@@ -55,5 +57,5 @@ export function tubeScan({
   }
   const points = Array.from({ length: 29 }, (_, n) => [centreX(2 + 2 * n) + 0.2, -0.15, 2 + 2 * n]);
   const branch = { id: 'tube', parent: null, name: null, points, radii: points.map(() => 1) };
-  return { volume, tree: { version: 1, branches: [branch] } as any };
+  return { volume, tree: { version: 1, branches: [branch] } as never };
 }

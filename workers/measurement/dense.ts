@@ -1,7 +1,11 @@
 import { mean } from '../../core/statistics';
-import { patchOf, valueIn } from './patch';
+import { keptAtCentre } from './blurred-disc';
+import { blurIn, patchOf, valueIn } from './patch';
 import type { Plane, Scanner } from './patch';
 import { RADIUS, X, Y } from './section-model';
+
+const DENSER_THAN_BLOOD = 1.1;
+const DENSE_NOISES = 2.5;
 
 export interface Peak {
   x: number;
@@ -10,14 +14,23 @@ export interface Peak {
 }
 
 /** The brightest place in or on the vessel, if it is denser than blood and not the edge of a chamber. */
-export function densePeak(scanner: Scanner, plane: Plane, radiusMm: number, bloodHu: number): Peak | undefined {
+export function densePeak(
+  scanner: Scanner,
+  plane: Plane,
+  radiusMm: number,
+  bloodHu: number,
+  atFork: boolean,
+): Peak | undefined {
   const { samples, count } = patchOf(scanner, plane, 0, 0, radiusMm + 1.2, Infinity);
   let best = 0;
   for (let n = 3; n < 3 * count; n += 3) if (samples[n + 2] > samples[best + 2]) best = n;
   const [x, y, valueHu] = samples.subarray(best, best + 3);
-  if (count === 0 || valueHu < 1.12 * bloodHu + 2.5 * scanner.noiseHu) return undefined;
-  const farther = (radiusMm + 3) / (Math.hypot(x, y) + 1e-6);
-  return valueIn(scanner, plane, farther * x, farther * y) > 0.75 * valueHu ? undefined : { x, y, valueHu };
+  const shownHu = bloodHu * (atFork ? 1 : keptAtCentre(1.3 * radiusMm, blurIn(scanner, plane)));
+  if (count === 0 || valueHu < DENSER_THAN_BLOOD * shownHu + DENSE_NOISES * scanner.noiseHu) return undefined;
+  const [angle, beyondMm] = [Math.atan2(y, x), radiusMm + 3];
+  return valueIn(scanner, plane, beyondMm * Math.cos(angle), beyondMm * Math.sin(angle)) > 0.75 * valueHu
+    ? undefined
+    : { x, y, valueHu };
 }
 
 /** The brightest value just inside the outline of a fit, on each of eight sides. */

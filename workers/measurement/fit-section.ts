@@ -47,6 +47,8 @@ const WALL_MM = 0.25;
 /** The thickness of plaque is in doubt by this share of it. */
 const PLAQUE_DOUBT = 0.4;
 const OFF_CENTRE_MM = 0.5;
+/** Calcium draws a tracked line towards it. */
+const OFF_CENTRE_AT_CALCIUM_MM = 1;
 const OVALITY = 0.1;
 const CALCIUM_HU = { mean: 1000, deviation: 300 };
 const STENT_HU_MM = { mean: 400, deviation: 250 };
@@ -57,7 +59,8 @@ const OVERLAP_MM = 0.1;
 const REACH_BLURS = 1.8;
 /** Neighbouring samples share their noise over about this many squared blurs. */
 const NOISE_GRAIN = 6;
-const LEAST_RADIUS_MM = 0.08;
+/** Beside calcium or metal, a lumen that cannot be seen is no proof of an occlusion. */
+export const LEAST_RADIUS_MM = { plain: 0.08, stent: 0.2, calcium: 0.2 };
 const GREATEST_RADIUS_MM = 4;
 
 const equations = new NormalEquations(UNKNOWNS.calcium);
@@ -66,7 +69,7 @@ const derivatives = new Float64Array(UNKNOWNS.calcium);
 /** For each unknown: its least and greatest value, and the size of a step that can be trusted. */
 const LIMITS: [unknowns: number[], least: number, greatest: number, step: number][] = [
   [[X, Y], -2.5, 2.5, 0.4],
-  [[RADIUS], LEAST_RADIUS_MM, GREATEST_RADIUS_MM, 0.3],
+  [[RADIUS], 0, GREATEST_RADIUS_MM, 0.3],
   [[OVAL_A, OVAL_B, CALCIUM_A, CALCIUM_B], -0.4, 0.4, 0.15],
   [[BLOOD], 80, 3000, 150],
   [[WALL], 0, 2.5, 0.4],
@@ -96,7 +99,7 @@ function addPriors(p: Float64Array, layers: Layers, expectation: Expectation): v
   const lackingMm = Math.max(0, calibreMm - p[RADIUS]);
   const expect = (unknown: number, value: number, deviation: number): void =>
     equations.addPrior(unknown, value - p[unknown], deviation);
-  for (const unknown of [X, Y]) expect(unknown, 0, OFF_CENTRE_MM);
+  for (const unknown of [X, Y]) expect(unknown, 0, layers === 'calcium' ? OFF_CENTRE_AT_CALCIUM_MM : OFF_CENTRE_MM);
   for (const unknown of [OVAL_A, OVAL_B]) expect(unknown, 0, OVALITY);
   for (const unknown of [WALL_X, WALL_Y]) expect(unknown, 0, 0.05 + 0.6 * Math.max(0, p[WALL] - WALL_MM));
   for (let unknown = BED; unknown < DENSITY; unknown++) expect(unknown, 0, 150);
@@ -191,6 +194,7 @@ export function fitSection(
     for (let n = 0; n < UNKNOWNS[layers]; n++) excess = Math.max(excess, Math.abs(change[n]) / (1.5 * TRUSTED_STEP[n]));
     for (let n = 0; n < UNKNOWNS[layers]; n++)
       p[n] = Math.max(LEAST[n], Math.min(GREATEST[n], p[n] + change[n] / excess));
+    p[RADIUS] = Math.max(LEAST_RADIUS_MM[layers], p[RADIUS]);
     if (step > 0 && Math.abs(change[RADIUS]) + 0.3 * Math.hypot(change[X], change[Y]) < 0.02) break;
   }
   return { unknowns: p, layers, misfitHu };

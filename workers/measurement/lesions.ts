@@ -10,11 +10,13 @@ const LESION_EDGE = 0.08;
 export const LEAST_STENOSIS = 0.2;
 /** A loss must also stand out from the scatter of this vessel's own diameters, and be more than a voxel's doubt. */
 const LEAST_SCATTERS = 4;
+/** A loss of this share is never put down to scatter. */
+const NEVER_SCATTER = 0.45;
 export const LEAST_LOSS_MM = 0.55;
 /** Two necks are two lesions when the lumen between them regains this share of the lesser one's loss. */
 const SEPARATING_RECOVERY = 0.6;
 /** No lumen can be seen below this diameter, and where none is seen for this long the vessel is occluded. */
-const UNSEEN_MM = 0.35;
+const UNSEEN_MM = 0.25;
 const OCCLUDED_MM = 3;
 
 /** The sections of a narrowing, by their numbers. */
@@ -27,7 +29,7 @@ export interface Narrowing {
 export const lossOf = ({ diameterMm, referenceMm }: Section): number => 1 - diameterMm / referenceMm;
 
 export function narrowingsOf(sections: readonly Section[]): Narrowing[] {
-  const losses = sections.map((section) => (section.assessed ? lossOf(section) : 0));
+  const losses = sections.map(lossOf);
   const scatterMm =
     1.48 *
     median(sections.slice(4).map(({ diameterMm }, n) => Math.abs(diameterMm - sections[n].diameterMm) / Math.SQRT2));
@@ -35,7 +37,9 @@ export function narrowingsOf(sections: readonly Section[]): Narrowing[] {
     if (last < first) return [];
     const neck = losses.indexOf(Math.max(...losses.slice(first, last + 1)), first);
     const { referenceMm, corrected } = sections[neck];
-    const leastMm = corrected ? 0 : Math.max(LEAST_LOSS_MM, LEAST_SCATTERS * (scatterMm || 0));
+    const leastMm = corrected
+      ? 0
+      : Math.max(LEAST_LOSS_MM, Math.min(LEAST_SCATTERS * (scatterMm || 0), NEVER_SCATTER * referenceMm));
     if (losses[neck] < LEAST_STENOSIS || losses[neck] * referenceMm < leastMm) return [];
     const edge = (end: number, way: number): number => {
       let widest = neck;
@@ -52,7 +56,7 @@ export function narrowingsOf(sections: readonly Section[]): Narrowing[] {
 }
 
 export function lesionOf(
-  { course, fits }: MeasuredCourse,
+  { course, marks }: MeasuredCourse,
   sections: readonly Section[],
   { first, neck, last }: Narrowing,
 ): Lesion {
@@ -78,7 +82,7 @@ export function lesionOf(
     diameterStenosis,
     areaStenosis: 100 * (1 - (1 - diameterStenosis / 100) ** 2),
     band: bandOf(diameterStenosis),
-    calcified: fits.slice(first, last + 1).some(({ layers }) => layers === 'calcium'),
-    inStent: fits[neck].layers === 'stent',
+    calcified: marks.slice(first, last + 1).includes('calcified'),
+    inStent: marks[neck] === 'stent',
   };
 }

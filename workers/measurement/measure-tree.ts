@@ -8,14 +8,14 @@ import { bloodAlong, surveyOf } from './blood';
 import { aorticBloodHu, calibrated, scannerOf } from './calibrate';
 import { coursesOf } from './course';
 import type { Course } from './course';
-import type { Fit } from './fit-section';
+import { fitterOf } from './fitter';
 import { fitLumen } from './lumen';
+import type { Lumen } from './lumen';
 import { valueIn } from './patch';
 import type { Plane, Scanner } from './patch';
 
-export interface MeasuredCourse {
+export interface MeasuredCourse extends Lumen {
   course: Course;
-  fits: Fit[];
   bloodHu: number[];
 }
 
@@ -80,7 +80,7 @@ export function measureTree(volume: Volume, tree: VesselTree): { scanner: Scanne
       survey,
       parent ? parent.bloodHu[course.origin] : aorticBloodHu(scanner, course),
     );
-    measured.push({ course, bloodHu, fits: fitLumen(scanner, course, survey, bloodHu) });
+    measured.push({ course, bloodHu, ...fitLumen(fitterOf(scanner, course, survey, bloodHu)) });
   }
   return { scanner, measured };
 }

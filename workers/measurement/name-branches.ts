@@ -12,6 +12,7 @@ import type { Limb, Route } from './limbs';
 /** Shorter side branches are too doubtful to name, and shorter trees too. */
 const LEAST_BRANCH_MM = 7;
 const LEAST_TREE_MM = 12;
+const LONG_LEFT_MAIN_MM = 22;
 const LONGEST_LEFT_MAIN_MM = 35;
 /** A branch this near the left main's fork, between its two daughters, is the ramus. */
 const RAMUS_WITHIN_MM = 5;
@@ -103,9 +104,11 @@ function leftRoutes(root: Limb): { routes: Route[]; axes: HeartAxes } {
   const backwards = (limb: Limb): number =>
     headingOf(pointsOf(followAtrioventricularGroove(limb, 'LCX', heartAxesOf())), 30)[1] +
     (limb.source.name === 'LCX' ? GIVEN : 0);
+  const likeness = ({ start, arcMm }: { start: Limb; arcMm: number }): number =>
+    (Math.min(40, start.reachMm) * backwards(start)) / (1 + (arcMm / LONG_LEFT_MAIN_MM) ** 4);
   const fork = sidesOf(trunk)
     .filter(({ start, arcMm }) => arcMm < LONGEST_LEFT_MAIN_MM && start.reachMm > 4 && backwards(start) > 0.1)
-    .sort((a, b) => b.start.reachMm * backwards(b.start) - a.start.reachMm * backwards(a.start))
+    .sort((a, b) => likeness(b) - likeness(a))
     .at(0);
   const lad = fork ? trunk.slice(fork.after + 1) : trunk;
   const line = resampled(joined(lad), 1).points;

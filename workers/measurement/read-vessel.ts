@@ -1,20 +1,12 @@
 import { bandOf, LEAST_GRADED_DIAMETER_MM, NOT_ASSESSED_REASONS } from '../../core/vessels/analysis';
-import type {
-  Corrections,
-  Lesion,
-  NotAssessedReason,
-  Section,
-  Stretch,
-  VesselAnalysis,
-} from '../../core/vessels/analysis';
+import type { Corrections, Lesion, NotAssessedReason, Stretch, VesselAnalysis } from '../../core/vessels/analysis';
 import { withContours, withReferences } from './corrections';
 import { STEP_MM } from './course';
-import { lesionOf, lossOf, narrowingsOf } from './lesions';
-import type { Narrowing } from './lesions';
+import { lesionOf, narrowingsOf } from './lesions';
 import type { MeasuredCourse } from './measure-tree';
-import { blurAlong } from './patch';
+import { objectionTo } from './objections';
 import type { Scanner } from './patch';
-import { doubtsOf, displacementAt, isNearSeam } from './readability';
+import { doubtsOf } from './readability';
 import { referenceOf } from './reference';
 import { sectionsOf, withArea } from './sections';
 import { spansOf, widened } from './trend';
@@ -28,30 +20,8 @@ export interface Reading {
 
 /** An artery that is still this wide where its line ends goes on, or is blocked. Either way it was not followed. */
 const UNFINISHED_DIAMETER_MM = 2.5;
-/** A step narrows a vessel over no more than this, and what its shift and the blur add. */
-const ABRUPT_MM = 1.4;
-const LEAST_STEP_MM = 0.4;
+const SHORT_TRUNK_MM = 25;
 const TRUST_NEAR_CALCIUM = 0.3;
-
-/** Why a narrowing is not to be believed, if it is not. */
-function objectionTo(
-  scanner: Scanner,
-  sections: Section[],
-  { first, neck, last }: Narrowing,
-  goesOn: boolean,
-): NotAssessedReason | undefined {
-  const span = sections.slice(first, last + 1);
-  if (span.some(({ corrected }) => corrected)) return undefined;
-  const depth = lossOf(sections[neck]);
-  // With no lumen beyond it, a narrowing cannot be told from a line that has run off the vessel's visible end.
-  if (!goesOn && last === sections.length - 1 && lossOf(sections[last]) > 0.6 * depth) return 'faint';
-  const halfWidthMm = STEP_MM * span.filter((section) => lossOf(section) > depth / 2).length;
-  // Only a shift of the vessel's whole width can part its two halves altogether.
-  const shiftMm = displacementAt(sections, neck);
-  const isAbrupt = halfWidthMm <= ABRUPT_MM + shiftMm + 2.4 * blurAlong(scanner, sections[neck].tangent);
-  const isExplained = shiftMm > LEAST_STEP_MM && depth < 0.35 + shiftMm / sections[neck].referenceMm;
-  return isAbrupt && isExplained && isNearSeam(scanner, sections[neck].centre) ? 'step' : undefined;
-}
 
 /** `daughtersMm` are the references with which the branches that carry on from this one's end start. */
 export function readVessel(
@@ -60,7 +30,7 @@ export function readVessel(
   corrections: Corrections,
   daughtersMm: number[],
 ): Reading {
-  const { course, fits } = measured;
+  const { course, fits, marks } = measured;
   const { id, name } = course.branch;
   const own = <Correction extends { branch: unknown }>(all: Correction[]): Correction[] =>
     all.filter(({ branch }) => branch === id);
@@ -80,7 +50,7 @@ export function readVessel(
     drawn.map(({ diameterMm }) => diameterMm),
     trust,
     course.atFork,
-  ).map((mm) => Math.max(mm, ...daughtersMm));
+  ).map((mm) => Math.max(mm, ...(drawn.length * STEP_MM < SHORT_TRUNK_MM ? daughtersMm : [])));
   const referenceMm = withReferences(drawn, automatic, own(corrections.references));
   const sections = drawn.map((section, n) => {
     // What a section through a fork holds beyond the vessel's own width is the other branch.
@@ -93,9 +63,9 @@ export function readVessel(
 
   const lesions: Lesion[] = [];
   for (const narrowing of narrowingsOf(sections)) {
-    const objection = objectionTo(scanner, sections, narrowing, daughtersMm.length > 0);
+    const objection = doubts[narrowing.neck] ?? objectionTo(scanner, sections, narrowing, daughtersMm.length > 0);
     if (!objection) lesions.push(lesionOf(measured, sections, narrowing));
-    for (let n = narrowing.first; objection && n <= narrowing.last; n++)
+    for (let n = narrowing.first; objection && objection !== 'small' && n <= narrowing.last; n++)
       [doubts[n], sections[n].assessed] = [objection, false];
   }
 
@@ -108,8 +78,7 @@ export function readVessel(
     }));
   const isUnfinished = daughtersMm.length === 0 && (automatic.at(-1) ?? Infinity) > UNFINISHED_DIAMETER_MM;
   const stretches: Stretch[] = [
-    ...stretchesWhere((n) => n >= course.insideParent && fits[n].layers === 'calcium', { kind: 'calcified' }),
-    ...stretchesWhere((n) => n >= course.insideParent && fits[n].layers === 'stent', { kind: 'stent' }),
+    ...(['calcified', 'stent'] as const).flatMap((kind) => stretchesWhere((n) => marks[n] === kind, { kind })),
     ...(Object.keys(NOT_ASSESSED_REASONS) as NotAssessedReason[]).flatMap((reason) =>
       stretchesWhere((n) => doubts[n] === reason, { kind: 'not-assessed', reason }),
     ),

@@ -1,0 +1,71 @@
+import { toIndex } from '../../core/geometry/grid';
+import { cross, moved, norm, normalized, subtract } from '../../core/geometry/vec3';
+import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
+import { clamp, mean } from '../../core/statistics';
+import type { NotAssessedReason, Section } from '../../core/vessels/analysis';
+import { STEP_MM } from './course';
+import { lossOf } from './lesions';
+import type { Narrowing } from './lesions';
+import { blurAlong } from './patch';
+import type { Scanner } from './patch';
+
+/** A step narrows a vessel over no more than this, and what its shift and the blur add. */
+const ABRUPT_MM = 1.4;
+const LEAST_STEP_MM = 0.4;
+/** Slices on the two sides of a seam differ by this many times more than others near them. */
+const SEAM_CONTRAST = 1.3;
+const SEAM_REACH_MM = 10;
+const FAT_BELOW_HU = -30;
+
+/** How far to one side the vessel carries on beyond section `at`. One that is only narrowed or bent keeps its line. */
+function displacementAt(sections: readonly Section[], at: number): number {
+  const [near, far] = [2, 4.5].map((mm) => Math.round(mm / STEP_MM));
+  const [first, before, after, last] = [-far, -near, near, far].map(
+    (away) => sections[clamp(at + away, 0, sections.length - 1)].centre,
+  );
+  const heading = normalized(moved(subtract(before, first), subtract(last, after)));
+  return norm(cross(subtract(after, before), heading));
+}
+
+/** Whether the picture around `place` changes abruptly from one slice to the next, as where two heartbeats meet. */
+function isNearSeam({ grid, sliceAxis, sample }: Scanner, place: PatientPoint): boolean {
+  const [normal, u, v] = [0, 1, 2].map((n) => grid.axes[(sliceAxis + n) % 3]);
+  const sliceMm = grid.spacing[sliceAxis];
+  const gapMm = sliceMm * Math.ceil(1 / sliceMm);
+  const onSlice = moved(place, normal, -sliceMm * (toIndex(grid, place)[sliceAxis] % 1));
+  const offsets = Array.from({ length: 2 * SEAM_REACH_MM + 1 }, (_, n) => n - SEAM_REACH_MM);
+  const window = offsets.flatMap((a) => offsets.map((b) => moved(moved(onSlice, u, a), v, b)));
+  const valueAt = ([x, y, z]: Vec3, mm: number): number =>
+    clamp(sample(x + mm * normal[0], y + mm * normal[1], z + mm * normal[2]) || 0, -200, 600);
+  const changeAt = (mm: number): number =>
+    mean(window.map((point) => (valueAt(point, mm + gapMm) - valueAt(point, mm)) ** 2));
+  const reach = Math.ceil(2 / sliceMm);
+  const awayMm = gapMm + sliceMm * Math.ceil(1 / sliceMm);
+  return Array.from({ length: 2 * reach + 1 }, (_, n) => (n - reach) * sliceMm - gapMm + sliceMm).some(
+    (mm) => changeAt(mm) > SEAM_CONTRAST * Math.max(changeAt(mm - awayMm), changeAt(mm + awayMm)),
+  );
+}
+
+/** Why a narrowing is not to be believed, if it is not. */
+export function objectionTo(
+  scanner: Scanner,
+  sections: Section[],
+  { first, neck, last }: Narrowing,
+  goesOn: boolean,
+): NotAssessedReason | undefined {
+  const span = sections.slice(first, last + 1);
+  if (span.some(({ corrected }) => corrected)) return undefined;
+  const depth = lossOf(sections[neck]);
+  // With no lumen beyond it, a narrowing cannot be told from a line that has run off the vessel's visible end.
+  if (!goesOn && last === sections.length - 1 && lossOf(sections[last]) > 0.6 * depth) return 'faint';
+  const halfWidthMm = STEP_MM * span.filter((section) => lossOf(section) > depth / 2).length;
+  // Plaque is soft tissue. Where there is only fat, and no funnel leads into it, the line has left the vessel.
+  const isSheer = span.filter((section) => lossOf(section) > 0.9 * depth).length > 0.5 * span.length;
+  const [x, y, z] = sections[neck].centre;
+  if (isSheer && depth > 0.7 && scanner.sample(x, y, z) < FAT_BELOW_HU) return 'faint';
+  // Only a shift of the vessel's whole width can part its two halves altogether.
+  const shiftMm = displacementAt(sections, neck);
+  const isAbrupt = halfWidthMm <= ABRUPT_MM + shiftMm + 2.4 * blurAlong(scanner, sections[neck].tangent);
+  const isExplained = shiftMm > LEAST_STEP_MM && depth < 0.35 + shiftMm / sections[neck].referenceMm;
+  return isAbrupt && isExplained && isNearSeam(scanner, sections[neck].centre) ? 'step' : undefined;
+}
