@@ -2,7 +2,6 @@ import type { Scope } from '../../core/comparison/scope';
 import type { Comparison } from '../../core/contract/comparison';
 import { InputError } from '../../core/errors';
 import type { JobContext } from '../../core/job';
-import { NO_CORRECTIONS } from '../../core/vessels/analysis';
 import type { Segmentation } from '../../core/work/segmentation';
 import { compareMasks } from '../comparison/compare-masks';
 import { analyzeTree } from '../measurement/analyze';
@@ -30,8 +29,7 @@ export function gatherReport(
   study: Study,
   { withPatientDetails, comparisons }: { withPatientDetails: boolean; comparisons: Comparison[] },
 ): (context: JobContext) => Promise<ReportContents> {
-  const { tree } = study.work;
-  const corrections = NO_CORRECTIONS;
+  const { tree, corrections } = study.work;
   if (!tree) throw new InputError('Track an artery first.');
   const { volume, info: series } = study.scan;
   const pairs = comparisons.map(({ resultId, referenceId, scope }) => ({
