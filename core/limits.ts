@@ -26,6 +26,8 @@ export const LIMITS = {
   segments: 1000,
   /** Runs of one label along the rows of a mask. */
   maskRuns: 20_000_000,
+  /** Of one surface. */
+  triangles: 25_000_000,
   /** In one RTSTRUCT. */
   contourPoints: 5_000_000,
   treeFileBytes: 64 * 2 ** 20,

@@ -1,6 +1,14 @@
-import { lab, rgb } from 'd3-color';
+import { hcl, lab, rgb } from 'd3-color';
+import type { SparseSegment } from './sparse-segment';
 
 const FULL_SCALE = 0xffff;
+
+const GOLDEN_ANGLE_DEGREES = 137.5;
+
+/** A segment with no colour gets one far in hue from those numbered near it; the first is red. */
+export function colorOf({ color, number }: SparseSegment): string {
+  return color ?? hcl(35 + GOLDEN_ANGLE_DEGREES * (number - 1), 65, 60).formatHex();
+}
 
 export function channelsOf(color: string): number[] {
   const { r, g, b } = rgb(color);

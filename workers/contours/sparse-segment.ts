@@ -3,7 +3,6 @@ import type { Segment } from '../../core/image/mask';
 import { runsOf } from '../../core/image/runs';
 import type { Runs } from '../../core/image/runs';
 import { forEachStretch } from '../../core/image/rows';
-import { SEGMENTATION_COLORS } from '../../core/work/segmentation';
 
 /** A segment as runs, so that a file of a hundred structures does not take a hundred volumes. */
 export interface SparseSegment extends Omit<Segment, 'mask'> {
@@ -39,8 +38,4 @@ export function stretchesBySlice(grid: Grid, runs: Runs): Map<number, Stretch[]>
     slices.get(k)?.push([from, to, j]);
   });
   return slices;
-}
-
-export function colorOf({ color, number }: SparseSegment): string {
-  return color ?? SEGMENTATION_COLORS[Math.abs(number - 1) % SEGMENTATION_COLORS.length];
 }

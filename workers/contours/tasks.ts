@@ -1,4 +1,4 @@
 export { readSegmentFile } from './reading/read-file';
 export { toSegmentSet } from './sparse-segment';
-export { encodeSegmentFile } from './writing/encode-file';
+export { encodeDicomSegments } from './writing/dicom';
 export { toLabelMap, toSlicerLayers } from './writing/label-map';

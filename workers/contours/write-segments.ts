@@ -1,6 +1,7 @@
 import { formatOf, SEGMENT_FORMATS } from '../../core/export/formats';
 import type { SegmentFormat } from '../../core/export/formats';
 import type { Segment } from '../../core/image/mask';
+import { union } from '../../core/image/set-operations';
 import type { JobContext } from '../../core/job';
 import { isLegalUid } from '../dicom-writing/uids';
 import { writeOutput } from '../files/output';
@@ -31,7 +32,7 @@ function warnOfWeakReferences(scan: Scan | undefined, { warn }: JobContext): voi
   }
 }
 
-/** Writes a mask or a surface file, in the format that the extension names. */
+/** Writes a mask, or one surface around all the segments, in the format that the extension names. */
 export async function writeSegmentSet(
   path: string,
   set: SegmentSet,
@@ -46,9 +47,15 @@ export async function writeSegmentSet(
   if (format === 'nifti' || format === 'nrrd' || format === 'metaimage') {
     return writeVolume(path, await runTask('contours', 'toLabelMap', set, { signal }), context);
   }
-  if (format === 'seg' || format === 'rtstruct') warnOfWeakReferences(options.scan, context);
-  const dicom = options.scan?.dicom;
-  await writeOutput(path, await runTask('contours', 'encodeSegmentFile', { set, format, dicom }, { signal }));
+  if (format === 'seg' || format === 'rtstruct') {
+    warnOfWeakReferences(options.scan, context);
+    return writeOutput(
+      path,
+      await runTask('contours', 'encodeDicomSegments', { set, format, dicom: options.scan?.dicom }, { signal }),
+    );
+  }
+  const runs = set.segments.map((segment) => segment.runs).reduce(union);
+  return writeOutput(path, await runTask('surfaces', 'encodeSurface', { grid: set.grid, runs, format }, { signal }));
 }
 
 /** As `writeSegmentSet`, from masks on one grid. */

@@ -3,20 +3,20 @@ import type { Mesh } from '../../core/geometry/mesh';
 import { cross, dot, scaled } from '../../core/geometry/vec3';
 import type { Runs } from '../../core/image/runs';
 import { marchingCubes } from './marching-cubes';
-import { smoothKeepingVolume } from './smoothing';
+import { smoothedPoints } from './smoothing';
 
 export function buildSurface({ grid, runs }: { grid: Grid; runs: Runs }): Mesh {
-  const surface = marchingCubes(grid, runs);
-  smoothKeepingVolume(surface);
-  const { points, triangles } = surface;
-  const [stepI, stepJ, stepK] = grid.axes.map((axis, n) => scaled(axis, grid.spacing[n]));
-  for (let n = 0; n < points.length; n += 3) {
-    const i = points[n];
-    const j = points[n + 1];
-    const k = points[n + 2];
-    for (let x = 0; x < 3; x++) points[n + x] = grid.origin[x] + i * stepI[x] + j * stepJ[x] + k * stepK[x];
+  const raw = marchingCubes(grid, runs);
+  const indices = smoothedPoints(raw);
+  const points = new Float32Array(3 * raw.lostVolume.length);
+  const steps = grid.axes.map((axis, n) => scaled(axis, grid.spacing[n]));
+  for (let axis = 0; axis < 3; axis++) {
+    const [origin, perI, perJ, perK] = [grid.origin, ...steps].map((vector) => vector[axis]);
+    for (let from = 0, to = axis; to < points.length; from += 4, to += 3) {
+      points[to] = origin + indices[from] * perI + indices[from + 1] * perJ + indices[from + 2] * perK;
+    }
   }
   // A left-handed grid mirrors the triangles, which would turn the surface inside out.
-  if (dot(stepI, cross(stepJ, stepK)) < 0) triangles.reverse();
-  return { points, triangles };
+  const isMirrored = dot(steps[0], cross(steps[1], steps[2])) < 0;
+  return { points, triangles: isMirrored ? raw.triangles.reverse() : raw.triangles };
 }

@@ -8,6 +8,8 @@ import type { Vec3 } from '../../core/geometry/vec3';
 export interface CellCase {
   /** Three edges a triangle; its vertices are their midpoints. */
   triangles: number[];
+  /** The same edges, each once. */
+  edges: number[];
   /** How much less the triangles enclose than the voxels fill of this cell, in voxels. */
   lostVolume: number;
 }
@@ -55,8 +57,10 @@ function loopsOf(isInside: (corner: number) => boolean): number[][] {
 
 /** A fan none of whose chords lies in a face, where the neighbouring cell might draw the same one. */
 function fanOf(loop: number[]): number[] {
-  const shareFace = (a: number, b: number): boolean =>
-    FACES.some((face) => [...endsOf(a), ...endsOf(b)].every((corner) => face.includes(corner)));
+  const shareFace = (a: number, b: number): boolean => {
+    const [p, q, r, s] = [...endsOf(a), ...endsOf(b)];
+    return ((p ^ q) | (p ^ r) | (p ^ s)) !== 0b111;
+  };
   const turns = loop.map((_, n) => [...loop.slice(n), ...loop.slice(0, n)]);
   const [apex, ...rim] = turns.filter((turn) => !turn.slice(2, -1).some((edge) => shareFace(turn[0], edge)))[0];
   return rim.slice(1).flatMap((edge, n) => [apex, rim[n], edge]);
@@ -71,7 +75,11 @@ function cellCase(corners: number): CellCase {
     const [a, b, c] = triangles.slice(n, n + 3).map(midpointOf);
     enclosed += (cross(subtract(b, a), subtract(c, a))[2] * (a[2] + b[2] + c[2])) / 6;
   }
-  return { triangles, lostVolume: [0, 1, 2, 3, 4, 5, 6, 7].filter(isInside).length / 8 - enclosed };
+  return {
+    triangles,
+    edges: [...new Set(triangles)],
+    lostVolume: [0, 1, 2, 3, 4, 5, 6, 7].filter(isInside).length / 8 - enclosed,
+  };
 }
 
 export const CELL_CASES: CellCase[] = Array.from({ length: 256 }, (_, corners) => cellCase(corners));

@@ -1,6 +1,11 @@
+import { InputError } from '../../core/errors';
+import type { Grid } from '../../core/geometry/grid';
 import type { Mesh } from '../../core/geometry/mesh';
 import { cross, normalized, subtract } from '../../core/geometry/vec3';
 import type { Vec3 } from '../../core/geometry/vec3';
+import type { Runs } from '../../core/image/runs';
+import { sharedArray } from '../../core/image/volume';
+import { buildSurface } from './build-surface';
 import { encodeVtp } from './vtp';
 
 /** 3D Slicer reads the coordinate system from this comment. */
@@ -10,7 +15,10 @@ const STL_TRIANGLE_BYTES = 50;
 const PLY_TRIANGLE_BYTES = 13;
 
 function stl({ points, triangles }: Mesh): Uint8Array[] {
-  const bytes = Buffer.alloc(STL_HEADER_BYTES + (triangles.length / 3) * STL_TRIANGLE_BYTES);
+  // Shared, so that it leaves its thread without a copy.
+  const bytes = Buffer.from(
+    sharedArray(Uint8Array, STL_HEADER_BYTES + (triangles.length / 3) * STL_TRIANGLE_BYTES).buffer,
+  );
   bytes.write(COMMENT.padEnd(STL_HEADER_BYTES - 4));
   bytes.writeUInt32LE(triangles.length / 3, STL_HEADER_BYTES - 4);
   const view = new DataView(bytes.buffer, bytes.byteOffset);
@@ -54,4 +62,16 @@ function vtp({ points, triangles }: Mesh): Uint8Array[] {
   return encodeVtp({ points, cells: { kind: 'Polys', connectivity: triangles, offsets } });
 }
 
-export const MESH_ENCODERS = { stl, ply, vtp };
+const ENCODERS = { stl, ply, vtp };
+
+export function encodeSurface({
+  format,
+  ...voxels
+}: {
+  grid: Grid;
+  runs: Runs;
+  format: keyof typeof ENCODERS;
+}): Uint8Array[] {
+  if (voxels.runs.length === 0) throw new InputError('The segmentation is empty, so it has no surface.');
+  return ENCODERS[format](buildSurface(voxels));
+}

@@ -1,1 +1,2 @@
 export { buildSurface } from './build-surface';
+export { encodeSurface } from './mesh-files';

@@ -7,8 +7,8 @@ import { createVolume, sharedArray } from '../../../core/image/volume';
 import type { ArrayType, Volume } from '../../../core/image/volume';
 import { LIMITS } from '../../../core/limits';
 import type { NrrdContents } from '../../formats/voxel-files/write-nrrd';
-import { channelsOf } from '../colors';
-import { colorOf } from '../sparse-segment';
+import { channelsOf, colorOf } from '../colors';
+
 import type { SegmentSet, SparseSegment } from '../sparse-segment';
 import { codesFor } from './segment-codes';
 

@@ -11,11 +11,11 @@ import {
 import type { SourceSeries } from '../../dicom-writing/derived-instance';
 import { encodeDicomFile } from '../../dicom-writing/encode';
 import type { DataSet } from '../../dicom-writing/encode';
-import { channelsOf } from '../colors';
+import { channelsOf, colorOf } from '../colors';
 import { Outliner } from './outline';
 import type { Polygon } from './outline';
 import { codesFor } from './segment-codes';
-import { colorOf, stretchesBySlice } from '../sparse-segment';
+import { stretchesBySlice } from '../sparse-segment';
 import type { SegmentSet, SparseSegment } from '../sparse-segment';
 
 const RT_STRUCTURE_SET_STORAGE = '1.2.840.10008.5.1.4.1.1.481.3';

@@ -14,9 +14,9 @@ import { encodeDicomFile } from '../../dicom-writing/encode';
 import type { DataSet } from '../../dicom-writing/encode';
 import { newUid } from '../../dicom-writing/uids';
 import type { SourceSlice } from '../../formats/scan';
-import { dicomLabOf } from '../colors';
+import { colorOf, dicomLabOf } from '../colors';
 import { codesFor } from './segment-codes';
-import { colorOf, stretchesBySlice } from '../sparse-segment';
+import { stretchesBySlice } from '../sparse-segment';
 import type { SegmentSet, SparseSegment, Stretch } from '../sparse-segment';
 
 const SEGMENTATION_STORAGE = '1.2.840.10008.5.1.4.1.1.66.4';
