@@ -10,8 +10,8 @@ import { changeComparison, referenceOf, useComparison } from './comparison-state
 import { useLiveComparisons } from './live-comparison';
 
 /** Gives the id of what the file holds: of several segments, their union, as the command scores them. */
-async function importWhole(title: string, file?: ChosenPath): Promise<string | undefined> {
-  const ids = await importContours(title, file);
+async function importWhole(role: 'Reference' | 'Result', file?: ChosenPath): Promise<string | undefined> {
+  const ids = await importContours(`Load a ${role.toLowerCase()}`, file, role);
   if (ids.length <= 1) return ids.at(0);
   useSession.setState(({ hiddenIds }) => ({ hiddenIds: [...hiddenIds, ...ids] }));
   notify({ kind: 'info', message: `The file's ${ids.length} segments are scored as one. Each is also in the list.` });
@@ -20,7 +20,7 @@ async function importWhole(title: string, file?: ChosenPath): Promise<string | u
 
 /** With no file, the user is asked for one. */
 export async function loadReference(file?: ChosenPath): Promise<void> {
-  const referenceId = await attempt(() => importWhole('Load a reference', file));
+  const referenceId = await attempt(() => importWhole('Reference', file));
   if (!referenceId) return;
   changeComparison({ referenceId });
   showPanel('Compare');
@@ -30,7 +30,7 @@ export async function loadResult(): Promise<void> {
   // Pinned, or the newest import would become the reference.
   const referenceId = referenceOf(useSession.getState(), useComparison.getState().referenceId)?.id ?? null;
   changeComparison({ referenceId });
-  const activeId = await attempt(() => importWhole('Load a result'));
+  const activeId = await attempt(() => importWhole('Result'));
   if (activeId) useSession.setState({ activeId });
 }
 

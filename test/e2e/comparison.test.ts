@@ -112,9 +112,9 @@ test('several results against drawn slices are saved as one table', async () => 
   await button('Save CSV…').click();
   await expect.poll(() => existsSync(path)).toBe(true);
   expect(Papa.parse(readFileSync(path, 'utf8').trim(), { header: true }).data).toMatchObject([
-    { result: 'Drawn', jaccard: '1', hausdorffMm: '0', slices: 'reference' },
-    { jaccard: '1' },
-    { jaccard: '0', hausdorffMm: '' },
+    { result: 'Drawn', reference: 'Reference 2', jaccard: '1', hausdorffMm: '0', slices: 'reference' },
+    { result: 'Reference', jaccard: '1' },
+    { result: 'Result', jaccard: '0', hausdorffMm: '' },
   ]);
 });
 

@@ -154,12 +154,17 @@ test('islands are kept and removed, and scissors cut in a slice and in 3D', asyn
   await expectMask('Drawn', ball(RIGHT, 4.25));
 });
 
-test('segmentations are named, combined and locked', async () => {
+test('segmentations are named, coloured, combined and locked', async () => {
   const { page } = scene.app;
   const near = [16, 34, 20] as const;
   await paintBalls(8.5, LEFT);
-  await button('Edit Drawn').dblclick();
+  await button('More for Drawn').click();
+  await page.getByRole('menuitem', { name: 'Rename' }).click();
   await page.keyboard.type('Artery\n');
+  await button('Colour of Artery').click();
+  await page.getByRole('dialog').getByRole('button').last().click();
+  await page.keyboard.press('Escape');
+  await expect.poll(() => button('Colour of Artery').innerHTML()).toContain('rgb(157, 180, 255)');
   await button('New segmentation').click();
   await button('Edit Drawn').waitFor();
   await paintBalls(8.5, near);

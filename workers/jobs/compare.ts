@@ -43,11 +43,16 @@ async function readMask(
   // A file with a grid of its own keeps it for now, so that nothing of it is lost at the scan's edge.
   const { grid, segments } = await readSegmentSet(path, isContourFile(path) ? where : {}, context);
   const chosen = segments.filter((segment) => segment.number === (number ?? segment.number));
-  const listed = segments.map((segment) => `${segment.number}: ${segment.name}`).join('; ');
-  if (number !== undefined && chosen.length === 0)
+  if (chosen.length === 0) {
+    const listed = segments.map((segment) => `${segment.number}: ${segment.name}`).join('; ');
     throw new InputError(`${path} has no segment ${number}. It holds ${listed}.`);
-  if (chosen.length > 1) context.warn(`The ${chosen.length} segments of ${path} are scored as one (${listed}).`);
-  return { grid, runs: chosen.map(({ runs }) => runs).reduce(union, new Uint32Array()) };
+  }
+  if (chosen.length > 1) {
+    context.warn(
+      `The ${chosen.length} segments of ${path} are scored as one. --segment or --reference-segment picks one.`,
+    );
+  }
+  return { grid, runs: chosen.map(({ runs }) => runs).reduce(union) };
 }
 
 function warnOfEmptyMasks(pair: MaskPair, scope: Scope, { warn }: JobContext): void {

@@ -4,8 +4,6 @@ import { indexRows, isSameGrid, toIndex, toPatient } from '../../core/geometry/g
 import type { Grid } from '../../core/geometry/grid';
 import { dot, indexPoint, perAxis } from '../../core/geometry/vec3';
 import { boundsOfRuns, maskFromRuns } from '../../core/image/mask';
-import type { Mask } from '../../core/image/mask';
-import { runsOf } from '../../core/image/runs';
 import type { Runs } from '../../core/image/runs';
 import { appendRun, croppedRuns } from '../../core/image/rows';
 
@@ -49,10 +47,4 @@ export function resampleRuns(from: Grid, runs: Runs, to: Grid): Runs {
     }
   }
   return Uint32Array.from(resampled);
-}
-
-/** `mask` on `grid`. What lies outside `grid` is dropped. On the same grid the voxels are shared, not copied. */
-export function resampleMask(mask: Mask, grid: Grid): Mask {
-  if (isSameGrid(mask.grid, grid)) return { grid, voxels: mask.voxels };
-  return maskFromRuns(grid, resampleRuns(mask.grid, runsOf(mask.voxels), grid));
 }
