@@ -42,7 +42,10 @@ async function fetchVoxels({ id, series, voxelType }: StudyInfo): Promise<VoxelA
     while (next < bytes.length) {
       const byteOffset = next;
       next += VOXEL_CHUNK_BYTES;
-      bytes.set(await engine.readVoxels({ studyId: id, byteOffset }), byteOffset);
+      const chunk = await engine.readVoxels({ studyId: id, byteOffset });
+      bytes.set(chunk, byteOffset);
+      // Freed now, its memory serves the next chunk.
+      (chunk.buffer as ArrayBuffer).transfer(0);
     }
   };
   await Promise.all(Array.from({ length: CHUNKS_IN_FLIGHT }, fetchChunks));

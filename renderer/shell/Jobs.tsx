@@ -1,4 +1,4 @@
-import { Button, Group, Loader, Progress, Stack, Text } from '@mantine/core';
+import { Button, Group, Progress, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { JobStatus } from '../../core/contract/study';
 import { engine } from '../session/engine';
@@ -29,7 +29,6 @@ export function Opening(): ReactNode {
   const jobs = useSession((state) => state.jobs);
   return (
     <Stack role="status" flex={1} align="center" justify="center">
-      <Loader size="sm" type="dots" />
       <Text>Opening the scan</Text>
       <Stack w={440} h={60}>
         {jobs.map((job) => (

@@ -1,9 +1,13 @@
 import { toRgba } from '@mantine/core';
+import type { Grid } from '../../core/geometry/grid';
+import { boundsOfRuns } from '../../core/image/mask';
+import { runsOf } from '../../core/image/runs';
+import { forEachRow } from '../../core/image/volume';
 import type { MaskMirror } from '../session/store';
 import type { View } from '../views/view';
 import { openGrid, useViews } from '../views/view-state';
 import { drawOnLattice, latticeOf } from './lattice';
-import type { Lattice } from './lattice';
+import type { Cells, Lattice } from './lattice';
 import { highestValues } from './reslice';
 
 const FILL_OPACITY = 0.3;
@@ -11,34 +15,55 @@ const FILL_OPACITY = 0.3;
 const MOST_OUTLINE_EDGES = 30_000;
 
 interface Picture {
-  key: string;
-  masks: readonly MaskMirror[];
-  lattice: Lattice;
-  fill?: OffscreenCanvas;
+  cells: Cells;
+  fill: OffscreenCanvas;
   outlines: { color: string; path: Path2D }[];
 }
 
-/** The overlay is drawn again on every move of the pointer, so each mask keeps its last pictures, by view. */
-const pictures = new WeakMap<MaskMirror, Map<string, Picture>>();
+interface Kept {
+  key: string;
+  masks: readonly MaskMirror[];
+  picture?: Picture;
+}
 
-/** Bit n of a cell is set where mask n is. */
-function membership(masks: readonly MaskMirror[], view: View, lattice: Lattice, slabMm: number): Uint8Array {
-  const codes = new Uint8Array(lattice.columns * lattice.rows);
+/** The overlay is drawn again on every move of the pointer, so each mask keeps its last pictures, by view. */
+const pictures = new WeakMap<MaskMirror, Map<string, Kept>>();
+
+/** The part of `lattice` that holds anything, with bit n of a cell's code set where mask n is. */
+function membership(
+  masks: readonly MaskMirror[],
+  view: View,
+  lattice: Lattice,
+  slabMm: number,
+): [Uint8Array, Cells] | undefined {
+  const { columns, rows, cellWidth, cellHeight } = lattice;
+  const codes = new Uint8Array(columns * rows);
   masks.forEach(({ voxels, runs }, bit) => {
     if (runs.length === 0) return;
     const cells = highestValues({ grid: openGrid(), voxels }, view, lattice, slabMm);
     for (let cell = 0; cell < cells.length; cell++) if (cells[cell] > 0) codes[cell] |= 1 << bit;
   });
-  return codes;
+  const flat: Grid = { ...openGrid(), size: [columns, rows, 1] };
+  const box = boundsOfRuns(flat, runsOf(codes));
+  if (!box) return undefined;
+  const [[left, top], [right, bottom]] = [box.start, box.end];
+  const part = new Uint8Array((right - left) * (bottom - top));
+  forEachRow(flat, box, (from, to, length) => part.set(codes.subarray(from, from + length), to));
+  return [
+    part,
+    {
+      columns: right - left,
+      rows: bottom - top,
+      left: lattice.left + left * cellWidth,
+      top: lattice.top + top * cellHeight,
+      cellWidth,
+      cellHeight,
+    },
+  ];
 }
 
-function pictureOf(
-  codes: Uint8Array,
-  lattice: Lattice,
-  colors: readonly string[],
-  opacity: number,
-): Pick<Picture, 'fill' | 'outlines'> {
-  const { columns, rows, left, top, cellWidth, cellHeight } = lattice;
+function pictureOf(codes: Uint8Array, cells: Cells, colors: readonly string[], opacity: number): Picture {
+  const { columns, rows, left, top, cellWidth, cellHeight } = cells;
   const image = new ImageData(columns, rows);
   const rgba = colors.map(toRgba).map(({ r, g, b }) => [r, g, b, 255 * opacity]);
   const outlines = colors.map((color) => ({ color, path: new Path2D() }));
@@ -59,10 +84,9 @@ function pictureOf(
       if (column === columns - 1 || codes[cell + 1] !== code) addEdge(code, column + 1, row, 0, 1);
     }
   }
-  if (edges === 0) return { outlines: [] };
   const fill = new OffscreenCanvas(columns, rows);
   fill.getContext('2d', { willReadFrequently: true })?.putImageData(image, 0, 0);
-  return { fill, outlines: edges > MOST_OUTLINE_EDGES ? [] : outlines };
+  return { cells, fill, outlines: edges > MOST_OUTLINE_EDGES ? [] : outlines };
 }
 
 /**
@@ -79,16 +103,17 @@ export function drawMasks(
   const { slabMm } = useViews.getState();
   const key = JSON.stringify([view, slabMm, colors, opacity]);
   const slot = `${view.id} ${masks.length}`;
-  const kept = pictures.get(masks[0]) ?? new Map<string, Picture>();
-  let picture = kept.get(slot);
-  if (picture?.key !== key || picture.masks.some((mask, n) => mask !== masks[n])) {
+  const kept = pictures.get(masks[0]) ?? new Map<string, Kept>();
+  const last = kept.get(slot);
+  if (last?.key !== key || last.masks.some((mask, n) => mask !== masks[n])) {
     const lattice = latticeOf(view, openGrid());
-    if (!lattice) return;
-    picture = { key, masks, lattice, ...pictureOf(membership(masks, view, lattice, slabMm), lattice, colors, opacity) };
-    pictures.set(masks[0], kept.set(slot, picture));
+    const found = lattice && membership(masks, view, lattice, slabMm);
+    pictures.set(masks[0], kept.set(slot, { key, masks, picture: found && pictureOf(...found, colors, opacity) }));
   }
+  const picture = kept.get(slot)?.picture;
+  if (!picture) return;
   context.imageSmoothingEnabled = false;
-  if (picture.fill) drawOnLattice(context, picture.fill, picture.lattice);
+  drawOnLattice(context, picture.fill, picture.cells);
   context.lineWidth = 1;
   for (const { color, path } of picture.outlines) {
     context.strokeStyle = color;

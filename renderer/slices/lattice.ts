@@ -6,11 +6,8 @@ import { voxelStepMm } from '../views/orientation';
 import { fromCanvas, toCanvas } from '../views/view';
 import type { View } from '../views/view';
 
-/**
- * The places on a slice at which a grid is sampled: rows of cells along the screen's axes, over the part of the grid
- * that shows. Where the slice runs along the grid, each cell is exactly one voxel.
- */
-export interface Lattice {
+/** A rectangle of cells on a canvas. */
+export interface Cells {
   columns: number;
   rows: number;
   /** The first cell's top left corner, and a cell's size, in CSS pixels. */
@@ -18,6 +15,13 @@ export interface Lattice {
   top: number;
   cellWidth: number;
   cellHeight: number;
+}
+
+/**
+ * The places on a slice at which a grid is sampled: rows of cells along the screen's axes, over the part of the grid
+ * that shows. Where the slice runs along the grid, each cell is exactly one voxel.
+ */
+export interface Lattice extends Cells {
   /** The first cell's centre, and the steps to its neighbours, in the patient. */
   first: PatientPoint;
   columnStep: Vec3;
@@ -67,7 +71,7 @@ export function latticeOf(view: View, grid: Grid): Lattice | undefined {
 }
 
 /** Draws a picture with one pixel for each cell. */
-export function drawOnLattice(context: CanvasRenderingContext2D, picture: CanvasImageSource, lattice: Lattice): void {
-  const { left, top, columns, rows, cellWidth, cellHeight } = lattice;
+export function drawOnLattice(context: CanvasRenderingContext2D, picture: CanvasImageSource, cells: Cells): void {
+  const { left, top, columns, rows, cellWidth, cellHeight } = cells;
   context.drawImage(picture, left, top, columns * cellWidth, rows * cellHeight);
 }

@@ -1,61 +1,88 @@
 import { toIndex } from '../../core/geometry/grid';
-import { moved } from '../../core/geometry/vec3';
-import type { PatientPoint } from '../../core/geometry/vec3';
+import { moved, scaled } from '../../core/geometry/vec3';
+import type { Vec3 } from '../../core/geometry/vec3';
 import { linearSampler } from '../../core/image/sampler';
 import type { Volume } from '../../core/image/volume';
 import { voxelStepMm } from '../views/orientation';
 import type { View } from '../views/view';
-import { inIndexSteps } from './lattice';
+import { axisAlong, inIndexSteps } from './lattice';
 import type { Lattice } from './lattice';
 
-/** Raises each of `cells` to the value of its nearest voxel, on the lattice moved to start at `first`. */
-function raiseToNearest({ grid, voxels }: Volume, lattice: Lattice, first: PatientPoint, cells: Float32Array): void {
-  const { columns, rows } = lattice;
-  const [width, height] = grid.size;
-  const across = inIndexSteps(grid, lattice.columnStep);
-  const down = inIndexSteps(grid, lattice.rowStep);
-  const [di, dj, dk] = across;
-  // Half a voxel on, so that truncating rounds.
-  const corner = moved(toIndex(grid, first), [0.5, 0.5, 0.5]);
-  for (let row = 0; row < rows; row++) {
-    const start = moved(corner, down, row);
-    // The stretch of the row that lies in the grid.
-    let from = 0;
-    let to = columns - 1;
-    for (let axis = 0; axis < 3; axis++) {
-      const enters = (1e-6 - start[axis]) / across[axis];
-      const leaves = (grid.size[axis] - 1e-6 - start[axis]) / across[axis];
-      from = Math.max(from, Math.ceil(Math.min(enters, leaves)));
-      to = Math.min(to, Math.floor(Math.max(enters, leaves)));
+const EDGE = 1e-6;
+
+/** One buffer serves every cut, since collecting a new one for each frame took as long as filling it. */
+let buffer = new Float32Array();
+
+function cellsFor({ columns, rows }: Lattice): Float32Array {
+  if (buffer.length < columns * rows) buffer = new Float32Array(columns * rows);
+  return buffer.subarray(0, columns * rows);
+}
+
+/** Raises each of `cells` to the value of the voxel that it is in. Voxel n spans `start` from n to n + 1. */
+function raiseRow(
+  { grid: { size }, voxels }: Volume,
+  start: Vec3,
+  step: Vec3,
+  isAligned: boolean,
+  cells: Float32Array,
+): void {
+  // The stretch of the row that lies in the grid.
+  let [from, to] = [0, cells.length - 1];
+  for (let axis = 0; axis < 3; axis++) {
+    const enters = (EDGE - start[axis]) / step[axis];
+    const leaves = (size[axis] - EDGE - start[axis]) / step[axis];
+    from = Math.max(from, Math.ceil(Math.min(enters, leaves)));
+    to = Math.min(to, Math.floor(Math.max(enters, leaves)));
+  }
+  if (!(from <= to)) return;
+  const [width, height, last] = [size[0] | 0, size[1] | 0, to | 0];
+  const [di, dj, dk] = step;
+  let [i, j, k] = moved(start, step, from);
+  if (isAligned) {
+    const stride = (Math.round(di) + width * (Math.round(dj) + height * Math.round(dk))) | 0;
+    for (
+      let cell = from | 0, offset = (i | 0) + width * ((j | 0) + height * (k | 0));
+      cell <= last;
+      cell++, offset += stride
+    ) {
+      if (voxels[offset] > cells[cell]) cells[cell] = voxels[offset];
     }
-    if (!(from <= to)) continue;
-    let [i, j, k] = moved(start, across, from);
-    for (let cell = (row * columns + from) | 0, last = (row * columns + to) | 0; cell <= last; cell++) {
-      const value = voxels[(i | 0) + width * ((j | 0) + height * (k | 0))];
-      if (value > cells[cell]) cells[cell] = value;
-      i += di;
-      j += dj;
-      k += dk;
-    }
+    return;
+  }
+  for (let cell = from | 0; cell <= last; cell++, i += di, j += dj, k += dk) {
+    const value = voxels[(i | 0) + width * ((j | 0) + height * (k | 0))];
+    if (value > cells[cell]) cells[cell] = value;
   }
 }
 
-/** The highest voxel within a slab about each cell; with no thickness, the voxel that the cell lies in. */
+/**
+ * The highest voxel within a slab about each cell; with no thickness, the voxel that the cell lies in. Beyond the
+ * grid it is -Infinity. The result lasts until the next cut.
+ */
 export function highestValues(volume: Volume, view: View, lattice: Lattice, slabMm: number): Float32Array {
-  const cells = new Float32Array(lattice.columns * lattice.rows).fill(-Infinity);
-  const stepMm = voxelStepMm(volume.grid, view.normal);
-  const reach = Math.floor(slabMm / 2 / stepMm);
-  for (let plane = -reach; plane <= reach; plane++) {
-    raiseToNearest(volume, lattice, moved(lattice.first, view.normal, plane * stepMm), cells);
+  const { grid } = volume;
+  const { columns, rows } = lattice;
+  const cells = cellsFor(lattice).fill(-Infinity);
+  const stepMm = voxelStepMm(grid, view.normal);
+  const reach = Math.floor(slabMm / 2 / stepMm + EDGE);
+  const [across, down, deeper] = [lattice.columnStep, lattice.rowStep, scaled(view.normal, stepMm)].map((step) =>
+    inIndexSteps(grid, step),
+  );
+  const corner = moved(toIndex(grid, lattice.first), [0.5, 0.5, 0.5]);
+  const isAligned = axisAlong(grid, view.right) >= 0;
+  // A row at a time through all planes, so that neighbouring voxels are still in the cache.
+  for (let row = 0; row < rows; row++) {
+    const [start, rowCells] = [moved(corner, down, row), cells.subarray(row * columns, (row + 1) * columns)];
+    for (let plane = -reach; plane <= reach; plane++)
+      raiseRow(volume, moved(start, deeper, plane), across, isAligned, rowCells);
   }
   return cells;
 }
 
-export function interpolatedValues(
-  volume: Volume,
-  { columns, rows, first, columnStep, rowStep }: Lattice,
-): Float32Array {
-  const cells = new Float32Array(columns * rows);
+/** The result lasts until the next cut. */
+export function interpolatedValues(volume: Volume, lattice: Lattice): Float32Array {
+  const { columns, rows, first, columnStep, rowStep } = lattice;
+  const cells = cellsFor(lattice);
   const sample = linearSampler(volume, -Infinity);
   const [dx, dy, dz] = columnStep;
   for (let row = 0, cell = 0; row < rows; row++) {

@@ -18,7 +18,7 @@ export interface Intensities {
   isHounsfield: boolean;
 }
 
-const SAMPLE_SIZE = 100_000;
+const SAMPLE_SIZE = 50_000;
 const GOLDEN_FRACTION = (Math.sqrt(5) - 1) / 2;
 
 const preset = (name: string, width: number, level: number): WindowPreset => ({
