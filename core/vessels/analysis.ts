@@ -24,6 +24,8 @@ export function bandOf(diameterStenosis: number): StenosisBand {
   return STENOSIS_BANDS[[1, 25, 50, 70, 100].filter((least) => Math.round(diameterStenosis) >= least).length];
 }
 
+export const bandLabel = (band: StenosisBand): string => `${band.replace('-', '–')}%`;
+
 /** A cross-section. Its centre is the lumen's, and the frames of a vessel do not twist. */
 export interface Section extends Frame {
   /** The distance along the branch. */

@@ -1,4 +1,5 @@
 import { Button, Group, Stack, Text, UnstyledButton } from '@mantine/core';
+import { useEffect, useRef } from 'react';
 import type { ReactNode } from 'react';
 import { moved } from '../../core/geometry/vec3';
 import type { MeasuredSac } from '../../core/vessels/aneurysm';
@@ -12,10 +13,23 @@ const NECK_STEP_MM = 0.25;
 
 function Sac({ sac, name }: { sac: MeasuredSac; name: string }): ReactNode {
   const { id, neck } = sac;
+  const group = useRef<HTMLDivElement>(null);
+  const isActive = useSession((state) => state.activeId === id);
+  useEffect(() => {
+    if (isActive) group.current?.scrollIntoView({ block: 'nearest' });
+  }, [isActive]);
   const slide = (mm: number): void => void moveNeck(id, { ...neck, centre: moved(neck.centre, neck.normal, mm) });
   return (
-    <Stack gap={6} role="group" aria-label={name}>
-      <UnstyledButton className="choice" px="xs" py={4} fz="sm" title="Show this aneurysm" onClick={() => showSac(sac)}>
+    <Stack ref={group} gap={6} role="group" aria-label={name}>
+      <UnstyledButton
+        className="choice"
+        aria-current={isActive}
+        px="xs"
+        py={4}
+        fz="sm"
+        title="Show this aneurysm"
+        onClick={() => showSac(sac)}
+      >
         {name}
       </UnstyledButton>
       <Figures

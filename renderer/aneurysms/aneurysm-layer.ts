@@ -54,7 +54,7 @@ function drawSac(context: CanvasRenderingContext2D, view: View, sac: MeasuredSac
     ] as const;
     measures.forEach(([name, label, mm], n) => {
       drawLine(context, sac.calipers[name].map(onCanvas), MEASURE_COLORS[name]);
-      const at: CanvasPoint = [x + (0.9 * sac.maxDiameterMm) / view.mmPerPixel, y + (n - 1) * LABEL_LINE_PIXELS];
+      const at: CanvasPoint = [x + (0.75 * sac.maxDiameterMm) / view.mmPerPixel, y + (n - 3) * LABEL_LINE_PIXELS];
       drawLabel(context, view, `${label} ${mm.toFixed(1)} mm`, at, MEASURE_COLORS[name]);
     });
   }

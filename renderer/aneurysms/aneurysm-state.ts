@@ -1,14 +1,14 @@
 import { create } from 'zustand';
-import { lerp } from '../../core/geometry/vec3';
-import type { PatientPoint } from '../../core/geometry/vec3';
+import { cross, dot, lerp, norm, normalized } from '../../core/geometry/vec3';
+import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
 import type { MeasuredSac, NeckPlane } from '../../core/vessels/aneurysm';
 import { engine } from '../session/engine';
 import { attempt } from '../session/notices';
 import { useSession } from '../session/store';
 import type { SessionState } from '../session/store';
 import { chooseTool, showPanel } from '../shell/shell-state';
-import { SLICE_IDS } from '../views/view';
-import { changeCamera, moveCursor } from '../views/view-state';
+import { rotated, SLICE_IDS } from '../views/view';
+import { changeCamera, moveCursor, useViews } from '../views/view-state';
 
 /** A sac is shown in a field this many times its size, and no narrower than the least. */
 const FIELD_DIAMETERS = 4;
@@ -23,12 +23,18 @@ export function sacsOf({ work, masks }: Pick<SessionState, 'work' | 'masks'>): M
   return work.sacs.filter(({ id }) => id in masks);
 }
 
-export function showSac({ id, calipers, maxDiameterMm }: MeasuredSac): void {
+export function showSac({ id, neck, calipers, maxDiameterMm }: MeasuredSac): void {
   const centre = lerp(...calipers.height, 0.4);
   const fieldMm = Math.max(LEAST_FIELD_MM, FIELD_DIAMETERS * maxDiameterMm);
   useSession.setState({ activeId: id });
   moveCursor(centre);
   for (const view of [...SLICE_IDS, '3d'] as const) changeCamera(view, { centre, fieldMm: [fieldMm, fieldMm] });
+  // The least turn that shows the neck edge on.
+  const { right, down } = useViews.getState().cameras['3d'];
+  const ahead = cross(right, down);
+  const axis = normalized(cross(neck.normal, ahead));
+  const turned = (direction: Vec3): Vec3 => rotated(direction, axis, Math.asin(dot(ahead, neck.normal)));
+  if (norm(axis) > 0) changeCamera('3d', { right: turned(right), down: turned(down) });
 }
 
 export async function measureAneurysm(click: PatientPoint): Promise<void> {

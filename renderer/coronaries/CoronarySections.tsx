@@ -26,12 +26,12 @@ export function CoronarySections(): ReactNode {
   const tree = useSession((state) => state.work.tree);
   return (
     <>
-      <Section title="Coronary arteries" actions={<Dominance />}>
-        <Group gap="xs" grow>
-          <CommandButton id="find-arteries" variant={tree ? 'default' : 'filled'} px={6}>
+      <Section title="Coronaries" actions={<Dominance />}>
+        <Group gap={6} wrap="nowrap">
+          <CommandButton id="find-arteries" variant={tree ? 'default' : 'filled'} flex="auto" px={4} fw={500}>
             Find both trees
           </CommandButton>
-          <CommandButton id="track" px={6}>
+          <CommandButton id="track" flex="auto" px={4} fw={500}>
             {tree ? 'Add by a click' : 'Click in an artery'}
           </CommandButton>
         </Group>

@@ -1,20 +1,19 @@
 import { Table, Text, UnstyledButton } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { bandLabel } from '../../core/vessels/analysis';
 import type { Lesion, TreeAnalysis } from '../../core/vessels/analysis';
 import { Section } from '../shell/Section';
 import { chooseLayout } from '../views/view-state';
 import { branchLabel, goTo, useCoronaries } from './coronary-state';
-import { BAND_COLORS, bandLabel } from './grades';
+import { BAND_COLORS } from './grades';
 
 function LesionRows({ lesion }: { lesion: Lesion }): ReactNode {
   const { branch, branchName, position, arcMm, band } = lesion;
   const artery = branchLabel({ id: branch, name: branchName });
   const details = [
-    `${lesion.minimalDiameterMm.toFixed(1)} mm of ${lesion.referenceDiameterMm.toFixed(1)}`,
+    `Ø ${lesion.minimalDiameterMm.toFixed(1)} of ${lesion.referenceDiameterMm.toFixed(1)} mm`,
     `${lesion.minimalAreaMm2.toFixed(1)} mm²`,
     `${Math.round(lesion.lengthMm)} mm long`,
-    lesion.calcified && 'calcified',
-    lesion.inStent && 'in a stent',
   ];
   const show = (): void => {
     goTo(branch, position);
@@ -27,6 +26,9 @@ function LesionRows({ lesion }: { lesion: Lesion }): ReactNode {
           <UnstyledButton fz="xs" aria-label={`Show the lesion at ${Math.round(arcMm)} mm in ${artery}`}>
             {artery}
           </UnstyledButton>
+          <Text span size="xs" c="dimmed">
+            {lesion.inStent ? ' stent' : lesion.calcified && ' calcified'}
+          </Text>
         </Table.Th>
         <Table.Td>{Math.round(lesion.diameterStenosis)}%</Table.Td>
         <Table.Td>{Math.round(lesion.areaStenosis)}%</Table.Td>
@@ -34,7 +36,7 @@ function LesionRows({ lesion }: { lesion: Lesion }): ReactNode {
       </Table.Tr>
       <Table.Tr>
         <Table.Td colSpan={4} c="dimmed">
-          {details.filter(Boolean).join(' · ')}
+          {details.join(' · ')}
         </Table.Td>
       </Table.Tr>
     </Table.Tbody>
@@ -66,7 +68,7 @@ export function LesionTable(): ReactNode {
         <Table className="lesion-table" aria-label="Lesions" aria-busy={isAnalysing} fz="xs" withRowBorders={false}>
           <Table.Thead c="dimmed">
             <Table.Tr>
-              {['Stenosis in', 'Diameter', 'Area', 'CAD-RADS'].map((heading) => (
+              {['Artery', 'Diameter', 'Area', 'CAD-RADS'].map((heading) => (
                 <Table.Th key={heading}>{heading}</Table.Th>
               ))}
             </Table.Tr>

@@ -2,23 +2,29 @@ import { Text, UnstyledButton } from '@mantine/core';
 import { useEffect, useRef } from 'react';
 import type { KeyboardEvent, ReactNode } from 'react';
 import { lengthOf } from '../../core/geometry/polyline';
+import { bandLabel, MAIN_ARTERIES } from '../../core/vessels/analysis';
 import type { VesselAnalysis } from '../../core/vessels/analysis';
 import { childrenOf } from '../../core/vessels/tree';
 import type { Branch, BranchId, VesselTree } from '../../core/vessels/tree';
 import { branchLabel, selectBranch, useCoronaries } from './coronary-state';
-import { BAND_COLORS, bandLabel } from './grades';
+import { BAND_COLORS } from './grades';
 import { deleteSelected } from './tree-actions';
 
 const INDENT_PIXELS = 12;
 
-/** Each branch after its parent, named ones before the others. */
+function rankOf({ name }: Branch): number {
+  const main = MAIN_ARTERIES.indexOf(name ?? '');
+  return main >= 0 ? main : MAIN_ARTERIES.length + Number(name === null);
+}
+
+/** Each branch after its parent: main arteries, then named branches, then the others. */
 export function inListOrder(
   tree: VesselTree,
   parent: BranchId | null = null,
   depth = 0,
 ): { branch: Branch; depth: number }[] {
   return childrenOf(tree, parent)
-    .sort((a, b) => Number(a.name === null) - Number(b.name === null))
+    .sort((a, b) => rankOf(a) - rankOf(b))
     .flatMap((branch) => [{ branch, depth }, ...inListOrder(tree, branch.id, depth + 1)]);
 }
 

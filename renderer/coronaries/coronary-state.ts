@@ -80,7 +80,7 @@ export function frameTree({ branches }: VesselTree): void {
 }
 
 /** The selected vessel keeps the cursor through a fork; elsewhere the vessel under the cursor takes it. */
-function followCursor(cursor: PatientPoint): void {
+export function selectAt(cursor: PatientPoint): void {
   const selected = selectedBranch();
   for (const branches of [selected ? [selected] : [], useSession.getState().work.tree?.branches ?? []]) {
     const { tube, segment, distanceMm } = nearestOnTubes(branches)(cursor);
@@ -113,7 +113,7 @@ useSession.subscribe(({ study, work: { tree, corrections } }, before) => {
 });
 
 useViews.subscribe(({ cursor }, before) => {
-  if (cursor !== before.cursor) followCursor(cursor);
+  if (cursor !== before.cursor) selectAt(cursor);
 });
 
 onEngineEvent('treeGrew', (preview) => useCoronaries.setState({ preview }));

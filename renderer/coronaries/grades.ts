@@ -11,7 +11,3 @@ export const BAND_COLORS: Record<StenosisBand, string> = {
   '70-99': '#ff8787',
   '100': '#ff8787',
 };
-
-export function bandLabel(band: StenosisBand): string {
-  return `${band.replace('-', '–')}%`;
-}

@@ -5,7 +5,7 @@ import { engine } from '../session/engine';
 import { attempt, notify } from '../session/notices';
 import { useSession } from '../session/store';
 import { chooseTool, showPanel } from '../shell/shell-state';
-import { frameTree, indexAtPlace, selectedBranch, useCoronaries } from './coronary-state';
+import { frameTree, indexAtPlace, selectAt, selectedBranch, useCoronaries } from './coronary-state';
 
 async function track(click?: PatientPoint): Promise<void> {
   showPanel('Segment');
@@ -16,6 +16,7 @@ async function track(click?: PatientPoint): Promise<void> {
   }
   const { tree } = useSession.getState().work;
   if (tree) frameTree(tree);
+  if (click) selectAt(click);
 }
 
 export async function trackFrom(click: PatientPoint): Promise<void> {

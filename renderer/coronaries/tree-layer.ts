@@ -1,3 +1,4 @@
+import { sort } from 'd3-array';
 import type { PatientPoint } from '../../core/geometry/vec3';
 import type { Branch, VesselTree } from '../../core/vessels/tree';
 import { useSession } from '../session/store';
@@ -5,7 +6,7 @@ import type { Layer } from '../shell/feature';
 import { useOverlay } from '../slices/segmentation-layer';
 import { drawHandle, drawLabel, strokeRimmed } from '../views/drawing';
 import { depthMm, toCanvas } from '../views/view';
-import type { View } from '../views/view';
+import type { CanvasPoint, View } from '../views/view';
 import { useCoronaries } from './coronary-state';
 import { BAND_COLORS, SURE_CONFIDENCE } from './grades';
 
@@ -17,7 +18,12 @@ const BESIDE_SLICE_MM = 0.5;
 /** Milder lesions are in the table, and would crowd the views. */
 const LEAST_MARKED_STENOSIS = 25;
 
-export function shownTree(): VesselTree | null {
+const LETTER_PIXELS = 9;
+const LINE_PIXELS = 13;
+
+type Labeller = (text: string, at: CanvasPoint, color: string) => void;
+
+function shownTree(): VesselTree | null {
   const { work, hiddenIds } = useSession.getState();
   const lumen = work.segmentations.findLast(({ origin }) => origin.method === 'tracked');
   const isHidden = !useOverlay.getState().isShown || (lumen && hiddenIds.includes(lumen.id));
@@ -51,16 +57,28 @@ function drawBranch(
   context.setLineDash([]);
 }
 
-function drawLesions(context: CanvasRenderingContext2D, view: View): void {
+/** Draws labels in the order given, leaving out any that would lie over an earlier one. */
+function labeller(context: CanvasRenderingContext2D, view: View): Labeller {
+  const taken: { x: number; y: number; width: number }[] = [];
+  return (text, [x, y], color) => {
+    const width = LETTER_PIXELS * text.length;
+    if (taken.some((other) => Math.abs(other.y - y) < LINE_PIXELS && x < other.x + other.width && other.x < x + width))
+      return;
+    taken.push({ x, y, width });
+    drawLabel(context, view, text, [x, y], color);
+  };
+}
+
+function drawLesions(context: CanvasRenderingContext2D, view: View, label: Labeller): void {
   for (const { position, referenceDiameterMm, diameterStenosis, band } of useCoronaries.getState().analysis?.lesions ??
     []) {
     if (diameterStenosis < LEAST_MARKED_STENOSIS || !isInView(view, position, referenceDiameterMm / 2)) continue;
     const [x, y] = toCanvas(view, position);
-    const radius = 4 + referenceDiameterMm / view.mmPerPixel;
+    const radius = 4 + (0.7 * referenceDiameterMm) / view.mmPerPixel;
     context.beginPath();
     context.arc(x, y, radius, 0, 2 * Math.PI);
     strokeRimmed(context, BAND_COLORS[band], 1);
-    drawLabel(context, view, `${Math.round(diameterStenosis)}%`, [x + radius + 3, y], BAND_COLORS[band]);
+    label(`${Math.round(diameterStenosis)}%`, [x + radius + 3, y], BAND_COLORS[band]);
   }
 }
 
@@ -70,18 +88,22 @@ function draw(context: CanvasRenderingContext2D, view: View): void {
   if (!tree) return;
   const { preview, selectedId, place, isAnalysing } = useCoronaries.getState();
   const isGrowing = preview !== null && useSession.getState().jobs.length > 0;
+  const colorOf = ({ id }: Branch): string =>
+    isGrowing ? GROWING_COLOR : id === selectedId ? SELECTED_COLOR : LINE_COLOR;
   for (const branch of tree.branches) {
-    const isSelected = branch.id === selectedId;
-    const color = isGrowing ? GROWING_COLOR : isSelected ? SELECTED_COLOR : LINE_COLOR;
     // In 3D the lumen's surface shows the others.
-    if (view.id !== '3d' || isSelected || preview) drawBranch(context, view, branch, color, isGrowing);
-    if (view.id !== '3d' || !branch.name || preview) continue;
-    const [x, y] = toCanvas(view, branch.points[Math.floor(0.8 * (branch.points.length - 1))]);
-    drawLabel(context, view, branch.name, [x + 6, y], color);
+    if (view.id !== '3d' || branch.id === selectedId || preview)
+      drawBranch(context, view, branch, colorOf(branch), isGrowing);
   }
   if (preview) return;
-  if (!isAnalysing) drawLesions(context, view);
-  if (view.id === '3d' && place) drawHandle(context, toCanvas(view, place), SELECTED_COLOR);
+  const label = labeller(context, view);
+  if (!isAnalysing) drawLesions(context, view, label);
+  if (view.id !== '3d') return;
+  for (const branch of sort(tree.branches, ({ id }) => id !== selectedId)) {
+    const [x, y] = toCanvas(view, branch.points[Math.floor(0.8 * (branch.points.length - 1))]);
+    if (branch.name) label(branch.name, [x + 6, y], colorOf(branch));
+  }
+  if (place) drawHandle(context, toCanvas(view, place), SELECTED_COLOR);
 }
 
 export const treeLayer: Layer = { stores: [useCoronaries, useOverlay], drawSlice: draw, draw3d: draw };

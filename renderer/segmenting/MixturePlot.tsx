@@ -57,7 +57,7 @@ export function MixturePlot({ summary, color }: { summary: SegmentationSummary; 
     <div>
       <PlotFigure label="Histogram with the fitted mixture" options={options} />
       <Text size="xs" c="dimmed">
-        Voxels by value, fitted as <span style={{ color: BACKGROUND_COLOR }}>background</span> and{' '}
+        Histogram, fitted as <span style={{ color: BACKGROUND_COLOR }}>background</span> and{' '}
         <span style={{ color }}>vessel</span>
       </Text>
     </div>

@@ -62,7 +62,7 @@ export function VesselsSection(): ReactNode {
   const hasBox = useSegmenting((state) => state.box !== null);
   return (
     <Section title="All vessels">
-      <Group gap="xs" grow>
+      <Group gap={6} grow>
         <CommandButton id="segment" variant="filled">
           Segment
         </CommandButton>
@@ -71,7 +71,7 @@ export function VesselsSection(): ReactNode {
             Remove the box
           </Button>
         ) : (
-          <CommandButton id="segment-box" px={6} />
+          <CommandButton id="segment-box" px={4} fw={500} />
         )}
       </Group>
       {run ? (

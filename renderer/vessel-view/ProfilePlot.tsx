@@ -55,7 +55,7 @@ function plotOf(
   return {
     marginLeft: MARGIN_PIXELS,
     marginRight: MARGIN_PIXELS,
-    marginTop: 22,
+    marginTop: 28,
     marginBottom: 22,
     x: { domain: arcs },
     y: { domain: [0, topMm] },
@@ -98,14 +98,18 @@ function plotOf(
         y: ({ assessed, diameterMm }: Section) => (assessed ? diameterMm : NaN),
         stroke: LUMEN_COLOR,
       }),
-      text(lesions, {
-        ...inSight,
-        frameAnchor: 'top',
-        dy: 3,
-        text: ({ diameterStenosis }: Lesion) => `${Math.round(diameterStenosis)}%`,
-        fill: ({ band }: Lesion) => BAND_COLORS[band],
-        fontSize: 12,
-      }),
+      text(
+        lesions.filter(({ arcMm }) => arcMm >= arcs[0] && arcMm <= arcs[1]),
+        {
+          x: 'arcMm',
+          frameAnchor: 'top',
+          lineAnchor: 'bottom',
+          dy: -2,
+          text: ({ diameterStenosis }: Lesion) => `${Math.round(diameterStenosis)}%`,
+          fill: ({ band }: Lesion) => BAND_COLORS[band],
+          fontSize: 12,
+        },
+      ),
       dot(handles, {
         ...inSight,
         y: 'referenceMm',
@@ -145,7 +149,7 @@ export function ProfilePlot({ vessel }: { vessel: VesselAnalysis }): ReactNode {
         isPlaced: true,
       }));
     const spare = HANDLE_SHARES.map((share) => ({
-      ...sections[indexAtArc(vessel, arcs[0] + share * (arcs[1] - arcs[0]))],
+      ...sections[indexAtArc(vessel, arcs[0] + share * (Math.min(arcs[1], vessel.lengthMm) - arcs[0]))],
       isPlaced: false,
     }));
     return [

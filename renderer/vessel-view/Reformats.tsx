@@ -13,7 +13,8 @@ import { arcRange, cursorIndex, goToSection, indexAtArc, MARGIN_PIXELS, useVesse
 const CURVED_MARGIN_MM = 8;
 /** Marks start this far outside the lumen, so that they never hide its wall. */
 const CLEARANCE_MM = 1.5;
-const MARK_PIXELS = 14;
+const HEADING_SECTIONS = 6;
+const MARK_PIXELS = 9;
 
 interface ReformatProps {
   vessel: VesselAnalysis;
@@ -24,7 +25,10 @@ function Marks({ vessel, sheet, viewport }: ReformatProps & { sheet: Sheet; view
   const index = useCoronaries(cursorIndex);
   const lesions = useCoronaries((state) => state.analysis?.lesions);
   const placed = (n: number): { transform: string; gap: number } => {
-    const [before, after] = [sheet[Math.max(0, n - 2)], sheet[Math.min(sheet.length - 1, n + 2)]];
+    const [before, after] = [
+      sheet[Math.max(0, n - HEADING_SECTIONS)],
+      sheet[Math.min(sheet.length - 1, n + HEADING_SECTIONS)],
+    ];
     const degrees = (Math.atan2(after.yMm - before.yMm, after.xMm - before.xMm) * 180) / Math.PI;
     const gap = (vessel.sections[n].referenceMm / 2 + CLEARANCE_MM) / viewport.mmPerPixel;
     return { transform: `translate(${toPixel(viewport, sheet[n].xMm, sheet[n].yMm).join()}) rotate(${degrees})`, gap };
@@ -40,7 +44,7 @@ function Marks({ vessel, sheet, viewport }: ReformatProps & { sheet: Sheet; view
             <path
               key={arcMm}
               transform={transform}
-              d={`M0,${-gap}l-5,-9h10z`}
+              d={`M0,${-gap - MARK_PIXELS - 2}l-5,-9h10z`}
               fill={BAND_COLORS[band]}
               stroke="black"
             />

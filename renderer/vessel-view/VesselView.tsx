@@ -1,12 +1,13 @@
 import { Center, Group, NativeSelect, Slider, Text } from '@mantine/core';
 import { X, ZoomIn, ZoomOut } from 'lucide-react';
-import { useRef } from 'react';
+import { useEffect, useRef } from 'react';
 import type { KeyboardEvent, ReactNode, WheelEvent } from 'react';
 import type { VesselAnalysis } from '../../core/vessels/analysis';
 import { branchLabel, selectBranch, selectedVessel, useCoronaries } from '../coronaries/coronary-state';
 import { inListOrder } from '../coronaries/TreeList';
 import { useSession } from '../session/store';
-import { chooseLayout } from '../views/view-state';
+import { SLICE_IDS } from '../views/view';
+import { changeCamera, chooseLayout, moveCursor, useViews } from '../views/view-state';
 import { CrossSections } from './CrossSections';
 import { IconButton } from './IconButton';
 import { ProfilePlot } from './ProfilePlot';
@@ -15,6 +16,7 @@ import { cursorIndex, goToSection, rotateTo, useVesselView, zoomBy } from './ves
 import './vessel-view.css';
 
 const ZOOM_STEP = 1.5;
+const SLICE_FIELD_MM = 80;
 const TURN_DEGREES = 10;
 /** A mouse wheel's notch is at least this; a touchpad sends much less at a time. */
 const WHEEL_PIXELS_A_STEP = 40;
@@ -113,7 +115,23 @@ function Pictures({ vessel }: { vessel: VesselAnalysis }): ReactNode {
   );
 }
 
+/** The slices are small beside the vessel view, so they close in on the artery. Gives the way back. */
+function closeInOnArtery(): () => void {
+  const { place } = useCoronaries.getState();
+  const { study } = useSession.getState();
+  const { cameras } = useViews.getState();
+  if (place) moveCursor(place);
+  const wide = SLICE_IDS.filter((id) => place && Math.max(...cameras[id].fieldMm) > SLICE_FIELD_MM);
+  for (const id of wide)
+    changeCamera(id, { centre: useViews.getState().cursor, fieldMm: [SLICE_FIELD_MM, SLICE_FIELD_MM] });
+  return () => {
+    if (useSession.getState().study !== study) return;
+    for (const id of wide) changeCamera(id, { centre: cameras[id].centre, fieldMm: cameras[id].fieldMm });
+  };
+}
+
 export function VesselView(): ReactNode {
+  useEffect(closeInOnArtery, []);
   const vessel = useCoronaries(selectedVessel);
   const isAnalysing = useCoronaries((state) => state.isAnalysing);
   const absence = vessel ? 'This branch is too short to measure.' : 'Track an artery to see it here.';

@@ -17,6 +17,8 @@ export const LUMEN_COLOR = '#69db7c';
 export const REFERENCE_COLOR = '#e599f7';
 export const UNASSESSED_COLOR = '#adb5bd';
 const GREATEST_ZOOM = 8;
+/** A shorter vessel would be magnified until the straightened reformat had no room for its width. */
+const SHORTEST_SPAN_MM = 70;
 /** A new reference point takes the place of one this near. */
 const SAME_REFERENCE_MM = 6;
 
@@ -54,8 +56,12 @@ export function zoomBy(factor: number): void {
 /** The stretch of the vessel that is in sight. */
 export function arcRange({ sections }: VesselAnalysis, zoom: number, focus: number): [number, number] {
   const [first, last] = [sections[0].arcMm, sections[sections.length - 1].arcMm];
-  const spanMm = (last - first) / zoom;
-  const from = clamp(sections[Math.min(focus, sections.length - 1)].arcMm - spanMm / 2, first, last - spanMm);
+  const spanMm = Math.max(SHORTEST_SPAN_MM, last - first) / zoom;
+  const from = clamp(
+    sections[Math.min(focus, sections.length - 1)].arcMm - spanMm / 2,
+    first,
+    Math.max(first, last - spanMm),
+  );
   return [from, from + spanMm];
 }
 

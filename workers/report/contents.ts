@@ -35,8 +35,6 @@ export const BAND_COLORS: Record<StenosisBand, string> = {
   '100': '#8a1a9c',
 };
 
-export const bandLabel = (band: StenosisBand): string => `${band.replace('-', '–')}%`;
-
 export const vesselLabel = ({ name, branch }: Pick<VesselAnalysis, 'name' | 'branch'>): string =>
   name || `Branch ${branch}`;
 

@@ -1,11 +1,11 @@
 import { buffer } from 'node:stream/consumers';
 import { dateLabel, gridLabel, patientLabel, seriesTitle } from '../../core/image/describe-series';
-import { LEAST_GRADED_DIAMETER_MM, MAIN_ARTERIES, STENOSIS_BANDS } from '../../core/vessels/analysis';
+import { bandLabel, LEAST_GRADED_DIAMETER_MM, MAIN_ARTERIES, STENOSIS_BANDS } from '../../core/vessels/analysis';
 import type { TreeAnalysis, VesselAnalysis } from '../../core/vessels/analysis';
 import { version } from '../../package.json';
 import { STEP_MM } from '../measurement/course';
 import { addArteryPage } from './artery-page';
-import { BAND_COLORS, bandLabel, lesionsOf, vesselLabel } from './contents';
+import { BAND_COLORS, lesionsOf, vesselLabel } from './contents';
 import type { ReportContents } from './contents';
 import { addLegend } from './legend';
 import { Pages, sideBySide } from './pages';

@@ -1,8 +1,8 @@
 import { sum } from 'd3-array';
 import { formatScore, SCORE_KEYS, SCORE_NAMES } from '../../core/comparison/scores';
-import { NOT_ASSESSED_REASONS } from '../../core/vessels/analysis';
+import { bandLabel, NOT_ASSESSED_REASONS } from '../../core/vessels/analysis';
 import type { Stretch, TreeAnalysis, VesselAnalysis } from '../../core/vessels/analysis';
-import { BAND_COLORS, bandLabel, lesionsOf, vesselLabel } from './contents';
+import { BAND_COLORS, lesionsOf, vesselLabel } from './contents';
 import type { ReportedComparison } from './contents';
 import type { Cell, Column, Pages } from './pages';
 
