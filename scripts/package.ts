@@ -8,6 +8,9 @@ import { findElectron } from './find-electron';
 const SYSTEM_7ZIP = '/usr/bin/7zz';
 if (existsSync(SYSTEM_7ZIP)) process.env.ELECTRON_BUILDER_7ZIP_PATH ??= SYSTEM_7ZIP;
 
+// The highest level takes minutes.
+process.env.ELECTRON_BUILDER_COMPRESSION_LEVEL ??= '1';
+
 const targets = process.argv.slice(2);
 await build({
   targets: Platform.current().createTarget(targets.length > 0 ? targets : null),

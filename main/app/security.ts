@@ -35,7 +35,12 @@ async function serveWindowFile(request: Request): Promise<Response> {
 /** Confines every page to the app's own files. Call it before the app is ready. */
 export function lockDown(): void {
   app.commandLine.appendSwitch('disable-background-networking');
+  // Chromium's own services pass by the request filter below, but not by this.
+  app.commandLine.appendSwitch('host-resolver-rules', 'MAP * ~NOTFOUND');
   protocol.registerSchemesAsPrivileged([{ scheme: 'ostium', privileges: { standard: true, secure: true } }]);
+
+  // The spell checker would fetch its dictionaries.
+  app.on('session-created', (created) => created.setSpellCheckerLanguages([]));
 
   app.on('web-contents-created', (_, contents) => {
     contents.setWindowOpenHandler(() => ({ action: 'deny' }));
@@ -49,8 +54,6 @@ export function lockDown(): void {
     protocol.handle('ostium', serveWindowFile);
     defaultSession.setPermissionCheckHandler(() => false);
     defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
-    // The spell checker would fetch its dictionaries.
-    defaultSession.setSpellCheckerLanguages([]);
     defaultSession.on('will-download', (event) => event.preventDefault());
     defaultSession.webRequest.onBeforeRequest(({ url }, answer) => {
       answer({ cancel: ![`${APP_ORIGIN}/`, 'blob:', 'data:', 'devtools:'].some((start) => url.startsWith(start)) });

@@ -5,7 +5,7 @@ import { _electron } from 'playwright-core';
 import { findElectron } from '../../scripts/find-electron';
 import { SANDBOX_FLAGS, SOFTWARE_GL_FLAGS } from '../../scripts/electron-flags';
 
-const ROOT = join(import.meta.dirname, '../..');
+export const ROOT = join(import.meta.dirname, '../..');
 
 export interface LaunchOptions {
   /** The path to start with. */
@@ -13,10 +13,12 @@ export interface LaunchOptions {
   /** Pass the same folder twice to test what is remembered. */
   dataFolder?: string;
   flags?: string[];
+  /** The app's folder, if not this checkout. */
+  root?: string;
 }
 
-export const appArguments = (dataFolder: string, ...rest: string[]) => [
-  ROOT,
+export const appArguments = (root: string, dataFolder: string, ...rest: string[]) => [
+  root,
   `--user-data-dir=${dataFolder}`,
   ...SANDBOX_FLAGS,
   ...SOFTWARE_GL_FLAGS,
@@ -24,15 +26,15 @@ export const appArguments = (dataFolder: string, ...rest: string[]) => [
 ];
 
 /** Starts the real, built app in a window of 1366×768. It needs a display: `npm test` provides one. */
-export async function launchApp({ open, dataFolder, flags = [] }: LaunchOptions = {}) {
+export async function launchApp({ open, dataFolder, flags = [], root = ROOT }: LaunchOptions = {}) {
   const folder = dataFolder ?? mkdtempSync(join(tmpdir(), 'ostium-data-'));
   const electron = await _electron.launch({
     executablePath: findElectron(),
-    args: appArguments(folder, ...flags, ...(open ? [open] : [])),
+    args: appArguments(root, folder, ...flags, ...(open ? [open] : [])),
     timeout: 120_000,
   });
   const page = await electron.firstWindow({ timeout: 120_000 });
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(60_000);
   const pageErrors: string[] = [];
   page.on('pageerror', (error) => pageErrors.push(error.stack ?? error.message));
   await electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(1366, 768));

@@ -3,6 +3,7 @@ import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads';
 import { Tinypool } from 'tinypool';
 import { valueOf } from '../../core/contract/method';
 import type { Reply } from '../../core/contract/method';
+import { messageOf } from '../../core/errors';
 import { builtFile } from '../files/built-file';
 import type { Subject, TasksOf } from './subjects';
 import type { TaskRequest } from './thread';
@@ -58,6 +59,10 @@ export async function runTask<S extends Subject, Name extends keyof TasksOf<S> &
       // A signal of its own, since the pool leaves a listener on each one that it is given.
       signal: AbortSignal.any([signal]),
       transferList: channel && [channel.port2],
+    }).catch((error: unknown) => {
+      signal.throwIfAborted();
+      // A task's own failures come back as replies, so this is its thread's death.
+      throw new Error(`A worker thread stopped, and its job with it (${messageOf(error)}). Nothing was changed.`);
     })) as Reply;
     // Events travel on their own port and may arrive after the reply.
     for (let late; (late = channel && receiveMessageOnPort(channel.port1));) onEvent?.(late.message as never);

@@ -1,0 +1,40 @@
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { runAsOrdinaryUser } from './ordinary-user';
+
+export const LEAST_JSC = 0.75;
+
+/** Other programs' encoders, one for each codec that the package must bring. */
+const ENCODERS = [['dcmcjpls'], ['dcmcjpeg', '+e1'], ['dcmcjpeg', '+ee'], ['gdcmconv', '--j2k']];
+
+export function scoreOf(program: string, home: string, mask: string, truth: string): number {
+  const json = runAsOrdinaryUser(home, [program, 'compare', mask, truth, '--json']);
+  return (JSON.parse(json) as { jaccard: number }).jaccard;
+}
+
+/** Has an installed `ostium` use its threads, kernels, codecs and fonts. It leaves the `heart` and `brain` samples. */
+export function checkCommand(program: string, home: string): void {
+  const ostium = (...args: string[]): string => runAsOrdinaryUser(home, [program, ...args]);
+  ostium('phantom', 'heart', '-o', 'heart');
+  ostium('phantom', 'brain', '-o', 'brain');
+  ostium('track', 'heart/dicom', '-o', 'heart.dcm', '--tree', 'tree.json');
+  ostium('convert', 'heart.dcm', '--image', 'heart/dicom', '-o', 'heart.nii.gz');
+  ostium('segment', 'brain/dicom', '-o', 'brain.nii.gz');
+  for (const kind of ['heart', 'brain']) {
+    const jsc = scoreOf(program, home, `${kind}.nii.gz`, `${kind}/truth.nii.gz`);
+    assert(jsc > LEAST_JSC, `The ${kind} scores only ${jsc}.`);
+  }
+  ostium('analyze', 'heart/dicom', '--tree', 'tree.json', '--report', 'report.pdf');
+  assert.match(runAsOrdinaryUser(home, ['pdftotext', 'report.pdf', '-']), /LAD/);
+
+  const slice = join('brain/dicom', readdirSync(join(home, 'brain/dicom'))[0]);
+  ostium('convert', slice, '-o', 'plain.nii');
+  for (const encoder of ENCODERS) {
+    runAsOrdinaryUser(home, [...encoder, slice, 'packed.dcm']);
+    ostium('convert', 'packed.dcm', '-o', 'unpacked.nii');
+    const [plain, unpacked] = ['plain.nii', 'unpacked.nii'].map((name) => readFileSync(join(home, name)));
+    const isLossy = encoder.includes('+ee');
+    assert(isLossy || unpacked.equals(plain), `What ${encoder.join(' ')} wrote reads wrong.`);
+  }
+}

@@ -1,0 +1,54 @@
+/**
+ * Installs the Linux package, the npm tarball and the last commit by its git URL, each outside the checkout, and
+ * uses each as someone who is not root. Arguments choose among `package`, `tarball` and `git`.
+ * Needs xdotool, dcmtk, libgdcm-tools and poppler-utils.
+ */
+import { execFileSync } from 'node:child_process';
+import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { version } from '../../package.json';
+import { checkCommand } from './command';
+import { runAsOrdinaryUser } from './ordinary-user';
+import { checkWindow } from './window';
+
+const ROOT = join(import.meta.dirname, '../..');
+
+function npm(...args: string[]): void {
+  execFileSync('npm', [...args, '--loglevel=error'], { cwd: ROOT, stdio: ['ignore', 2, 2] });
+}
+
+function checkInstalled(source: string, home: string): void {
+  npm('install', '--prefix', join(home, 'installed'), source);
+  checkCommand(join(home, 'installed/node_modules/.bin/ostium'), home);
+}
+
+const checks: Record<string, (home: string) => void | Promise<void>> = {
+  async package(home) {
+    npm('run', 'package', '--', 'tar.gz');
+    const name = `ostium-${version}-linux-${process.arch}`;
+    execFileSync('cp', [join(ROOT, 'release', `${name}.tar.gz`), home]);
+    runAsOrdinaryUser(home, ['tar', '-xzf', `${name}.tar.gz`]);
+    checkCommand(join(home, name, 'ostium'), home);
+    await checkWindow(join(home, name), home, 'heart', 'Shift+T');
+    await checkWindow(join(home, name), home, 'brain', 's');
+  },
+  tarball(home) {
+    npm('pack', '--pack-destination', home);
+    checkInstalled(join(home, `ostium-${version}.tgz`), home);
+  },
+  git: (home) => checkInstalled(`git+${pathToFileURL(ROOT).href}`, home),
+};
+
+const chosen = process.argv.slice(2);
+for (const name of chosen.length > 0 ? chosen : Object.keys(checks)) {
+  const home = mkdtempSync(join(tmpdir(), 'ostium-install-'));
+  chmodSync(home, 0o777);
+  try {
+    await checks[name](home);
+    console.log(`${name}: works`);
+  } finally {
+    rmSync(home, { recursive: true, force: true });
+  }
+}
