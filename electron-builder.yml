@@ -7,6 +7,10 @@ directories:
   buildResources: native-assets
 files:
   - dist/**
+  # Of the font packages, only the faces that the report sets.
+  - '!node_modules/dejavu-fonts-ttf/ttf/!(DejaVuSansCondensed|DejaVuSansCondensed-Bold).ttf'
+  - '!node_modules/@fontsource/unifont/files/*.woff2'
+  - '!**/*.map'
 npmRebuild: false
 publish: null
 

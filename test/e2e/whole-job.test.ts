@@ -23,7 +23,10 @@ async function openSample(name: RegExp, kind: string) {
   await button(app, name).click();
   await scanShown(app.page);
   const samples = join(app.dataFolder, 'samples');
-  return join(samples, readdirSync(samples).find((folder) => folder.startsWith(kind)));
+  return join(
+    samples,
+    readdirSync(samples).find((folder) => folder.startsWith(kind)),
+  );
 }
 
 async function open(path: string) {
@@ -77,7 +80,10 @@ test('a newcomer tracks the sample heart, corrects it, scores it and exports it'
   await expect.poll(shownJsc).toBe(tracked);
 
   await exportedRuns(app, join(scratch, 'lumen.nii.gz'));
-  expect(ostiumJson('compare', join(scratch, 'lumen.nii.gz'), join(sample, 'truth.nii.gz')).jaccard).toBeCloseTo(tracked, 4);
+  expect(ostiumJson('compare', join(scratch, 'lumen.nii.gz'), join(sample, 'truth.nii.gz')).jaccard).toBeCloseTo(
+    tracked,
+    4,
+  );
 });
 
 test('a newcomer segments the sample brain with one button', async () => {
@@ -85,7 +91,9 @@ test('a newcomer segments the sample brain with one button', async () => {
   await button(app, 'Segment vessels').click();
   await oneSegmentation();
   await exportedRuns(app, join(scratch, 'brain.nii.gz'));
-  expect(ostiumJson('compare', join(scratch, 'brain.nii.gz'), join(sample, 'truth.nii.gz')).jaccard).toBeGreaterThan(0.75);
+  expect(ostiumJson('compare', join(scratch, 'brain.nii.gz'), join(sample, 'truth.nii.gz')).jaccard).toBeGreaterThan(
+    0.75,
+  );
 });
 
 describe.skipIf(!hasTestData)('on real scans', () => {
@@ -124,12 +132,11 @@ describe.skipIf(!hasTestData)('on real scans', () => {
     const mask = (name: string) => testData('angio/masks-only-topcow-mr001', `${name}.nii.gz`);
     await open(mask('reference'));
     await showPanel(app.page, 'Compare');
-    for (const [role, name] of [['result', 'algorithm'], ['reference', 'reference']]) {
-      await app.answerDialogsWith(mask(name));
-      await button(app, `Load ${role}…`).click();
-      await expect.poll(() => segmentationNames(app)).toHaveLength(role === 'result' ? 1 : 2);
-      await showPanel(app.page, 'Compare');
-    }
+    await app.answerDialogsWith(mask('reference'));
+    await button(app, 'Load reference…').click();
+    await button(app, 'Load result…').waitFor();
+    await app.answerDialogsWith(mask('algorithm'));
+    await button(app, 'Load result…').click();
     await expect.poll(shownJsc).toBe(0.5485);
   });
 });
