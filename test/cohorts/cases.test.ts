@@ -41,7 +41,7 @@ describe('a table of cases', () => {
     },
   );
 
-  it.each(['1,5,2,5,3,5', '1,2', '1,234.5 2 3', 'left'])('does not guess at the click %s', (cell) => {
+  it.each(['1,5,2,5,3,5', '1,2', '1,234.5 2 3', '1 (2) 3', 'left'])('does not guess at the click %s', (cell) => {
     expect(() => parseClicks(cell)).toThrow('is not X,Y,Z');
   });
 

@@ -95,6 +95,17 @@ describe.skipIf(!hasTestData)('DICOM as scanners and other programs write it', (
     }
   });
 
+  it("reads Slicer's NRRD", async () => {
+    const [{ file, size, origin_lps, direction, sum }] = cases['slicer-seg-nrrd'].nrrd;
+    const { grid, voxels } = (await openScan(testData('dicom/slicer-seg-nrrd', file), undefined, unattended)).volume;
+    expect(grid).toMatchObject({
+      size,
+      axes: Object.values(direction),
+      origin: origin_lps.map((mm) => expect.closeTo(mm, 4)),
+    });
+    expect(voxels.reduce((total, value) => total + value, 0)).toBe(sum);
+  });
+
   it('opens a DICOMDIR', async () => {
     expect(await listSeries(testData('dicom/dicomdir/DICOMDIR'), unattended)).toHaveLength(
       cases.dicomdir.volumes.length,

@@ -41,7 +41,9 @@ function pathIn(table: string, cell: string): string {
 function requestOf(row: Row, table: string, defaultTask?: Task): Request {
   if (row.fault) throw new InputError(row.fault);
   if (row.image === '') throw new InputError('The row has no image.');
-  const clicks = [...parseClicks(row.clicks), ...parseClicks(`${row.x} ${row.y} ${row.z}`.trim())];
+  const spread = parseClicks(`${row.x} ${row.y} ${row.z}`.trim());
+  if (spread.length > 1) throw new InputError('The cells x, y and z must each hold one number.');
+  const clicks = [...parseClicks(row.clicks), ...spread];
   const named = row.task.toLowerCase() || (defaultTask ?? (clicks.length > 0 ? 'track' : 'segment'));
   const task = TASKS.find((each) => each === named);
   if (!task) throw new InputError(`The task "${row.task}" is not one of ${TASKS.join(', ')}.`);

@@ -4,6 +4,9 @@ import type { PatientPoint } from '../../core/geometry/vec3';
 
 const NUMBER = /^[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?$/i;
 
+/** Accountants' way to write a negative number, which must not pass for a point's brackets. */
+const BRACKETED_NUMBER = /\(\s*\d*[.,]?\d+\s*\)/;
+
 /**
  * The points in a cell. Commas either part all coordinates, as in `1.5,2,3; 4,5,6`, or are all decimal marks, as in
  * `1,5 2 3`. No text reads both ways, since a number has one decimal mark at most and a point has two commas.
@@ -17,7 +20,7 @@ export function parseClicks(cell: string): PatientPoint[] {
     .filter(Boolean);
   const triples = words.map((word) => word.split(','));
   const numbers = triples.every((parts) => parts.length === 3) ? triples.flat() : words;
-  if (numbers.length % 3 !== 0 || !numbers.every((number) => NUMBER.test(number))) {
+  if (numbers.length % 3 !== 0 || BRACKETED_NUMBER.test(cell) || !numbers.every((number) => NUMBER.test(number))) {
     throw new InputError(`The click "${cell}" is not X,Y,Z in millimetres. Part several clicks with ";".`);
   }
   const values = numbers.map((number) => Number(number.replace(',', '.')));

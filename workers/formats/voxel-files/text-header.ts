@@ -12,6 +12,9 @@ export interface Line {
 /** The lines from `start` on. Stop asking for them where the header ends. */
 export function* headerLines(path: string, start = 0): Generator<Line> {
   const head = readStart(path, LIMITS.textHeaderBytes);
+  if (/^[^\n]*\r[^\r\n]/.test(head.toString('latin1', 0, 200))) {
+    throw new InputError(`${path} ends its lines with a carriage return alone. Save it with LF or CRLF.`);
+  }
   const decoder = new TextDecoder();
   while (start < head.length) {
     const end = head.indexOf('\n', start) + 1 || head.length;
@@ -30,6 +33,7 @@ export function parseNumbers(path: string, field: string, value: string, count: 
     .split(/\s+/)
     .map((word) => (word === '' ? NaN : Number(word)));
   if (values.length === count && values.every(Number.isFinite)) return values;
+  if (value === '') throw new InputError(`${path} has no "${field}" in its header.`);
   const wanted = count === 1 ? 'a number' : `${count} numbers`;
   throw new InputError(
     `${path}: "${field}" should be ${wanted}, with a point for decimals, but is "${value.slice(0, 80)}".`,
