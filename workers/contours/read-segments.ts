@@ -4,7 +4,7 @@ import type { Segment } from '../../core/image/mask';
 import type { JobContext } from '../../core/job';
 import type { Keyword } from '../dicom-writing/attributes';
 import { legalUid } from '../dicom-writing/uids';
-import type { Scan } from '../formats/scan';
+import type { ScanHeaders } from '../formats/scan';
 import { runTask } from '../pool/pool';
 import { targetOfGrid } from './reading/target';
 import type { Target } from './reading/target';
@@ -12,21 +12,21 @@ import type { SegmentSet } from './sparse-segment';
 
 export interface ReadOptions {
   /** The segments land on this scan's grid, or else on `grid`. With neither, they keep the file's own. */
-  scan?: Scan;
+  scan?: ScanHeaders;
   grid?: Grid;
   /** Without it, a file in another frame of reference than the scan is refused with an `OtherFrameError`. */
   acceptOtherFrame?: boolean;
 }
 
 function targetOf({ scan, grid, acceptOtherFrame = false }: ReadOptions): Target | undefined {
-  if (!scan?.dicom) {
-    const plainGrid = scan?.volume.grid ?? grid;
-    return plainGrid && targetOfGrid(plainGrid);
-  }
-  const { info, volume, dicom } = scan;
+  if (!scan) return grid && targetOfGrid(grid);
+  const { info, dicom } = scan;
+  const { size, spacing, origin, axes } = info;
+  const plain = targetOfGrid({ size, spacing, origin, axes });
+  if (!dicom) return plain;
   const withStandIn = (uid: string, role: Keyword): string[] => (uid ? [uid, legalUid(uid, role, dicom)] : []);
   return {
-    grid: volume.grid,
+    ...plain,
     seriesUids: withStandIn(info.seriesUid, 'SeriesInstanceUID'),
     frameUids: withStandIn(info.frameOfReferenceUid, 'FrameOfReferenceUID'),
     slicePositions: dicom.slices.map(({ position }) => position),

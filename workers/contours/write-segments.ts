@@ -5,7 +5,7 @@ import { union } from '../../core/image/set-operations';
 import type { JobContext } from '../../core/job';
 import { isLegalUid } from '../dicom-writing/uids';
 import { writeOutput } from '../files/output';
-import type { Scan } from '../formats/scan';
+import type { ScanHeaders } from '../formats/scan';
 import { writeNrrd } from '../formats/voxel-files/write-nrrd';
 import { writeVolume } from '../formats/write-volume';
 import { runTask } from '../pool/pool';
@@ -13,12 +13,12 @@ import type { SegmentSet } from './sparse-segment';
 
 export interface WriteOptions {
   /** The scan that the segments lie on. DICOM files refer to it and take its patient and study. */
-  scan?: Scan;
+  scan?: ScanHeaders;
   /** Picks among formats that share an extension. */
   format?: SegmentFormat;
 }
 
-function warnOfWeakReferences(scan: Scan | undefined, { warn }: JobContext): void {
+function warnOfWeakReferences(scan: ScanHeaders | undefined, { warn }: JobContext): void {
   if (!scan?.dicom) return warn('With no DICOM source series, the file names no patient and refers to no images.');
   const { studyUid, seriesUid, frameOfReferenceUid } = scan.info;
   if (

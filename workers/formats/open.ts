@@ -8,10 +8,10 @@ import { explainFileError } from '../files/file-errors';
 import { runTask } from '../pool/pool';
 import { readStart } from './bytes';
 import { explainNoImages, readAllHeaders } from './dicom/find-volumes';
-import { loadVolume } from './dicom/load-volume';
+import { describeSource, loadVolume } from './dicom/load-volume';
 import type { Location } from './dicom/location';
 import { planVolumes } from './dicom/plan-volumes';
-import type { Scan } from './scan';
+import type { DicomSource, Scan, ScanHeaders } from './scan';
 import { readVoxelFileHeader } from './voxel-files/read-header';
 import { readFileVolume } from './voxel-files/read-volume';
 import { describeVolumes } from './voxel-files/voxel-file';
@@ -21,6 +21,7 @@ import { isZip, listZipEntries } from './zip';
 interface Candidate {
   info: SeriesInfo;
   incidental: boolean;
+  describe?: () => Promise<DicomSource>;
   load: (context: JobContext) => Promise<Omit<Scan, 'files'>>;
 }
 
@@ -52,7 +53,11 @@ async function contentsOfDicom(
   const plans = planVolumes(headers);
   if (plans.length === 0) throw explainNoImages(input, headers);
   return {
-    volumes: plans.map((plan) => ({ ...plan, load: (loading) => loadVolume(plan, loading) })),
+    volumes: plans.map((plan) => ({
+      ...plan,
+      describe: () => describeSource(plan),
+      load: (loading) => loadVolume(plan, loading),
+    })),
     files: [...new Set(locations.map(({ path }) => path))],
   };
 }
@@ -100,13 +105,31 @@ export async function listSeries(input: string, context: JobContext): Promise<Se
   return (await contentsOf(input, context)).volumes.map(({ info }) => info);
 }
 
-/** With no index, the input must hold one volume, localisers and lone pictures aside. Its warnings go to `context`. */
-export async function openScan(input: string, seriesIndex: number | undefined, context: JobContext): Promise<Scan> {
+async function openWith<Opened extends Omit<ScanHeaders, 'files'>>(
+  input: string,
+  seriesIndex: number | undefined,
+  context: JobContext,
+  read: (chosen: Candidate) => Promise<Opened>,
+): Promise<Opened & ScanHeaders> {
   const { volumes, files } = await contentsOf(input, partOf(context, 0, HEADERS_SHARE));
-  const scan = await choose(input, volumes, seriesIndex).load(partOf(context, HEADERS_SHARE, 1));
+  const scan = await read(choose(input, volumes, seriesIndex));
   if (seriesIndex === undefined && volumes.length > 1) {
     context.warn(`Opened volume ${scan.info.index}. The others are localisers or single images, and were set aside.`);
   }
   for (const warning of scan.info.warnings) context.warn(warning);
   return { ...scan, files };
+}
+
+/** With no index, the input must hold one volume, localisers and lone pictures aside. Its warnings go to `context`. */
+export function openScan(input: string, seriesIndex: number | undefined, context: JobContext): Promise<Scan> {
+  return openWith(input, seriesIndex, context, ({ load }) => load(partOf(context, HEADERS_SHARE, 1)));
+}
+
+/** As `openScan`, for work that needs the scan's place and identity but not its voxels. */
+export function openScanHeaders(
+  input: string,
+  seriesIndex: number | undefined,
+  context: JobContext,
+): Promise<ScanHeaders> {
+  return openWith(input, seriesIndex, context, async ({ info, describe }) => ({ info, dicom: await describe?.() }));
 }

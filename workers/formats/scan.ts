@@ -30,3 +30,5 @@ export interface Scan {
   files: string[];
   dicom?: DicomSource;
 }
+
+export type ScanHeaders = Omit<Scan, 'volume'>;

@@ -8,7 +8,7 @@ import { partOf } from '../../core/job';
 import type { JobContext } from '../../core/job';
 import { isContourFile } from '../contours/contour-kind';
 import { refuseToOverwrite } from '../files/output';
-import { openScan } from '../formats/open';
+import { openScan, openScanHeaders } from '../formats/open';
 import { VOXEL_FILE_NAME } from '../formats/voxel-files/read-header';
 import { volumeWriterFor } from '../formats/write-volume';
 
@@ -54,7 +54,7 @@ async function convertSegments(input: string, options: ConvertOptions, context: 
     import('../contours/read-segments'),
     import('../contours/write-segments'),
   ]);
-  const scan = image === undefined ? undefined : await openScan(image, series, partOf(context, 0, 0.4));
+  const scan = image === undefined ? undefined : await openScanHeaders(image, series, partOf(context, 0, 0.4));
   await refuseToOverwrite(output, scan?.files ?? []);
   const { grid, segments: all } = await readSegmentSet(input, { scan, acceptOtherFrame }, partOf(context, 0.4, 0.7));
   const segments = all.filter(({ number }) => number === (segment ?? number));

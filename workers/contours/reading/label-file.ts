@@ -2,7 +2,7 @@ import { InputError } from '../../../core/errors';
 import type { Runs } from '../../../core/image/runs';
 import { union } from '../../../core/image/set-operations';
 import { resampleStack } from '../../formats/resample-stack';
-import { readVoxels } from '../../formats/voxel-files/read-voxels';
+import { readVoxels, volumeChunks } from '../../formats/voxel-files/read-voxels';
 import { layOut, stackOf, volumeCount } from '../../formats/voxel-files/voxel-file';
 import type { VoxelFile } from '../../formats/voxel-files/voxel-file';
 import { resampleRuns } from '../../morphology/resample';
@@ -52,18 +52,28 @@ function plainSegments(layers: Layer[]): SparseSegment[] {
   });
 }
 
+async function readLayer(file: VoxelFile, index: number): Promise<Layer> {
+  const { grid, resampled } = layOut(file);
+  const labels = new LabelRuns(file.path);
+  if (!resampled && file.rescale.slope === 1 && file.rescale.intercept === 0) {
+    // The usual mask is never held whole.
+    for await (const [offset, values] of volumeChunks(file, index)) labels.add(values, offset);
+    return labels.finish();
+  }
+  const voxels = await readVoxels({ file, index }, () => undefined);
+  return labels
+    .add(resampled ? resampleStack({ stack: stackOf(file), voxels, grid, labels: true }).voxels : voxels)
+    .finish();
+}
+
 /** A mask or a label map in NIfTI, NRRD or MetaImage, or a `.seg.nrrd`. */
 export async function readLabelFile(file: VoxelFile, reading: Reading): Promise<SegmentSet> {
   const { path, target, warn } = reading;
-  const { grid, resampled } = layOut(file);
+  const { grid } = layOut(file);
   checkSegmentCount(path, volumeCount(file));
   file.warnings.forEach(warn);
   const layers: Layer[] = [];
-  for (let index = 0; index < volumeCount(file); index++) {
-    const voxels = await readVoxels({ file, index }, () => undefined);
-    const labels = resampled ? resampleStack({ stack: stackOf(file), voxels, grid, labels: true }).voxels : voxels;
-    layers.push(new LabelRuns(path).add(labels).finish());
-  }
+  for (let index = 0; index < volumeCount(file); index++) layers.push(await readLayer(file, index));
   const described = slicerSegments(path, file.keyValues ?? new Map<string, string>(), layers);
   const segments = described.length > 0 ? described : plainSegments(layers);
   checkSegmentCount(path, segments.length);

@@ -39,7 +39,10 @@ function gather(bytes: Bytes, parts: { offset: number; length: number }[]): Buff
 
 function unpackBits(bytes: Uint8Array, firstBit: number, count: number): Uint8Array {
   const bits = new Uint8Array(count);
-  for (let n = 0, bit = firstBit; n < count; n++, bit++) bits[n] = (bytes[bit >> 3] >> (bit & 7)) & 1;
+  for (let byte = firstBit >> 3, n = -(firstBit & 7); n < count; byte++, n += 8) {
+    // Bits of the neighbouring frames fall outside the array, which ignores them.
+    for (let rest = bytes[byte], at = n; rest > 0; rest >>= 1, at++) bits[at] = rest & 1;
+  }
   return bits;
 }
 

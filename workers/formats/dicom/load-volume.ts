@@ -39,7 +39,7 @@ async function readStack(
   return { voxels, fits: reports.every(({ fits }) => fits), damaged: reports.flatMap(({ damaged }) => damaged) };
 }
 
-async function describeSource({ slices, stack, resampled }: VolumePlan): Promise<DicomSource> {
+export async function describeSource({ slices, stack, resampled }: VolumePlan): Promise<DicomSource> {
   const { location } = slices[0].image;
   const header = await withBytes(location, (bytes) => {
     const file = parseDicomFile(bytes, location.name);

@@ -104,6 +104,41 @@ function everyNth(samples: Samples, step: number): Samples {
   return picked;
 }
 
+async function* wantedRuns(file: VoxelFile, index: number): AsyncGenerator<Run> {
+  const { size, channels, dataPaths, encoding } = file;
+  const count = size[0] * size[1] * size[2];
+  const perFile = samplesPerFile(file);
+  const firstWanted = Math.floor(index / channels) * count * channels + (index % channels);
+  let filled = 0;
+  for (let n = Math.floor(firstWanted / perFile); n < dataPaths.length && filled < count; n++) {
+    const path = dataPaths[n];
+    const next = (): number => firstWanted + filled * channels - n * perFile;
+    const runs =
+      encoding === 'raw' ? rawRuns(file, path, next()) : (encoding === 'text' ? textRuns : compressedRuns)(file, path);
+    for await (const [first, samples] of runs) {
+      // The stream is followed a little past its last voxel, to where its checksum is.
+      if (first > perFile || (filled === count && file.blocks > 1)) break;
+      const rest = samples.subarray(next() - first, perFile - first);
+      const wanted = (channels > 1 ? everyNth(rest, channels) : rest).subarray(0, count - filled);
+      yield [filled, wanted];
+      filled += wanted.length;
+    }
+    if (filled < count && next() < perFile) break;
+  }
+  if (filled < count) throw new InputError(`${file.path} is cut short: it holds fewer voxels than the header says.`);
+}
+
+/** The stored values of one of the file's volumes, in order, each chunk with its offset. A chunk lasts until the next. */
+export async function* volumeChunks(file: VoxelFile, index: number): AsyncGenerator<Run> {
+  try {
+    checkLength(file);
+    yield* wantedRuns(file, index);
+  } catch (error) {
+    const explained = explainFileError(error, 'read', file.dataPaths[0]);
+    throw explained instanceof InputError ? explained : new InputError(`${file.path} is cut short or damaged.`);
+  }
+}
+
 /** Undefined if a value does not fit `type`. */
 async function readAs(
   file: VoxelFile,
@@ -111,29 +146,13 @@ async function readAs(
   type: VoxelType,
   emit: (fraction: number) => void,
 ): Promise<VoxelArray | undefined> {
-  const { size, channels, dataPaths, encoding } = file;
-  const voxels = sharedArray(VOXEL_ARRAYS[type], size[0] * size[1] * size[2]);
-  const perFile = samplesPerFile(file);
-  const firstWanted = Math.floor(index / channels) * voxels.length * channels + (index % channels);
-  let filled = 0;
+  let voxels: VoxelArray | undefined;
   let chunks = 0;
-  for (let n = Math.floor(firstWanted / perFile); n < dataPaths.length && filled < voxels.length; n++) {
-    const path = dataPaths[n];
-    const next = (): number => firstWanted + filled * channels - n * perFile;
-    const runs =
-      encoding === 'raw' ? rawRuns(file, path, next()) : (encoding === 'text' ? textRuns : compressedRuns)(file, path);
-    for await (const [first, samples] of runs) {
-      // The stream is followed a little past its last voxel, to where its checksum is.
-      if (first > perFile || (filled === voxels.length && file.blocks > 1)) break;
-      const rest = samples.subarray(next() - first, perFile - first);
-      const wanted = (channels > 1 ? everyNth(rest, channels) : rest).subarray(0, voxels.length - filled);
-      if (!storeSamples(wanted, file.rescale, voxels.subarray(filled, (filled += wanted.length)))) return undefined;
-      if (++chunks % CHUNKS_PER_REPORT === 0) emit(filled / voxels.length);
-    }
-    if (filled < voxels.length && next() < perFile) break;
+  for await (const [offset, samples] of volumeChunks(file, index)) {
+    voxels ??= sharedArray(VOXEL_ARRAYS[type], file.size[0] * file.size[1] * file.size[2]);
+    if (!storeSamples(samples, file.rescale, voxels.subarray(offset, offset + samples.length))) return undefined;
+    if (++chunks % CHUNKS_PER_REPORT === 0) emit(offset / voxels.length);
   }
-  if (filled < voxels.length)
-    throw new InputError(`${file.path} is cut short: it holds fewer voxels than the header says.`);
   return voxels;
 }
 
@@ -142,12 +161,6 @@ export async function readVoxels(
   { file, index }: { file: VoxelFile; index: number },
   emit: (fraction: number) => void,
 ): Promise<VoxelArray> {
-  try {
-    checkLength(file);
-    const voxels = await readAs(file, index, likelyVoxelType(file.sampleType, file.rescale), emit);
-    return voxels ?? ((await readAs(file, index, 'float32', emit)) as VoxelArray);
-  } catch (error) {
-    const explained = explainFileError(error, 'read', file.dataPaths[0]);
-    throw explained instanceof InputError ? explained : new InputError(`${file.path} is cut short or damaged.`);
-  }
+  const voxels = await readAs(file, index, likelyVoxelType(file.sampleType, file.rescale), emit);
+  return voxels ?? ((await readAs(file, index, 'float32', emit)) as VoxelArray);
 }
