@@ -153,6 +153,11 @@ test('smoothing takes bumps and pits off a long pipe, and spares a thin branch',
   expect(jaccard(without(result, branch), pipe)).toBeGreaterThan(0.93);
 });
 
+test('smoothing by a third of its radius leaves a sac most of its volume', () => {
+  const sac = ball([0.3, 0.1, 0.4], 3.5);
+  expect(countInRuns(edit(cube, sac, { kind: 'smooth', marginMm: 1.2 })) / countInRuns(sac)).toBeGreaterThan(0.85);
+});
+
 describe('interpolation', () => {
   test.each([0, 1, 2])('rebuilds two slanting, tapering vessels from every eighth slice across axis %i', (axis) => {
     const inVessels = (point) => {

@@ -4,16 +4,16 @@ import type { Grid } from '../../core/geometry/grid';
 import { perAxis } from '../../core/geometry/vec3';
 import { runsOfBox } from '../../core/image/clip';
 import { boundsOfRuns, maskFromRuns } from '../../core/image/mask';
-import { croppedRuns, uncroppedRuns } from '../../core/image/rows';
+import { croppedRuns, filteredRuns, uncroppedRuns } from '../../core/image/rows';
 import type { Runs } from '../../core/image/runs';
 import { intersection, union, without } from '../../core/image/set-operations';
 import { gaussianBlur } from '../filters/gaussian';
 import { connectedComponents, selectComponents } from '../morphology/components';
 import { dilated } from '../morphology/margins';
 import { skeletonOf } from '../morphology/skeleton';
-import { voxelsInRange } from './drawing';
 
-const REACH_SIGMAS = 3;
+/** Three standard deviations of the wider of the two blurs. */
+const REACH_SIGMAS = 3 * Math.SQRT2;
 /** Parts are blurred one at a time, so that memory stays small and empty space is skipped. */
 const PART_VOXELS = 64;
 /** A lost piece of centreline this long was a thin vessel; a shorter one was a bump. */
@@ -34,8 +34,11 @@ function blurredPart(grid: Grid, runs: Runs, part: IndexBox, sigmaMm: number): R
     return union(blurredPart(grid, near, low, sigmaMm), blurredPart(grid, near, high, sigmaMm));
   }
   const box = paddedBox(grid, bounds, [1, 1, 1]);
-  const blurred = gaussianBlur(maskFromRuns(subGrid(grid, box), croppedRuns(grid, near, box)), sigmaMm);
-  return uncroppedRuns(grid, voxelsInRange(blurred, croppedRuns(grid, runsOfBox(grid, part), box), [0.5, 2]), box);
+  const mask = maskFromRuns(subGrid(grid, box), croppedRuns(grid, near, box));
+  const [once, twice] = [sigmaMm, Math.SQRT2 * sigmaMm].map((mm) => gaussianBlur(mask, mm).voxels);
+  // A blur pulls a curved wall inwards, and two blurs twice as far, so this mix cancels most of the pull.
+  const isInside = (offset: number): boolean => 2 * once[offset] - twice[offset] >= 0.5;
+  return uncroppedRuns(grid, filteredRuns(croppedRuns(grid, runsOfBox(grid, part), box), isInside), box);
 }
 
 /** A Gaussian blur cut at one half. Vessels thinner than the blur, which it would wipe out, stay as they were. */
