@@ -37,8 +37,10 @@ export async function segmentVessels(
   if (voxelCount(source.grid) > MOST_VOXELS) {
     throw new InputError(`Segmentation takes at most ${MOST_VOXELS / 1e6} million voxels. Limit it with a box.`);
   }
-  const prepare = settings.method === 'adaptive' ? prepareAdaptive : preparePaper;
-  const { mixture, label } = await prepare(source, settings, partOf(context, 0, FILTERS_SHARE));
+  const filtering = partOf(context, 0, FILTERS_SHARE);
+  const { mixture, label } = await (settings.method === 'adaptive'
+    ? prepareAdaptive(source, filtering)
+    : preparePaper(source, settings, filtering));
   const fit = { histogram: mixture.histogram, components: curvesOf(mixture), threshold: thresholdOf(mixture) };
 
   async function withSensitivity(sensitivity: number, labelling: JobContext): Promise<VesselSegmentation> {

@@ -11,8 +11,9 @@ export interface Survey {
   histogram: Histogram;
   /** The level of the brightest tissue that fills much of the image: brain, not air. */
   tissueLevel: number;
-  /** Where voxels of that tissue are stored. */
+  /** Where voxels of that tissue are stored, and its level round each. */
   tissueOffsets: Uint32Array;
+  tissueValues: number[];
   /** The level of what is darker than that tissue, if anything is. */
   darkLevel?: number;
   /** Whether the values read as Hounsfield units, so that bone may outshine blood. */
@@ -130,15 +131,17 @@ export function survey(volume: Volume): Survey {
     histogram.start + histogram.binWidth * histogram.counts.length > HOUNSFIELD.bone &&
     softLevel < HOUNSFIELD.softTissue[1] &&
     (darkest < HOUNSFIELD.air ? soft.length > probes.length / 10 : lowQuartile > HOUNSFIELD.softTissue[0]);
-  const tissue = hounsfield ? soft : probes.filter(({ surroundings }) => surroundings >= (darkest + bright) / 2);
+  const brighter = hounsfield ? soft : probes.filter(({ surroundings }) => surroundings >= (darkest + bright) / 2);
   // The cut may have fallen inside one broad peak, so the level is taken again from both sides of it.
-  const [lower, guess, upper] = quantiles(levelsOf(tissue), [0.25, 0.5, 0.75]);
-  const tissueLevel = median(levelsOf(probes).filter((level) => Math.abs(level - guess) <= 3 * (upper - lower)));
+  const [lower, guess, upper] = quantiles(levelsOf(brighter), [0.25, 0.5, 0.75]);
+  const tissue = probes.filter(({ surroundings }) => Math.abs(surroundings - guess) <= 3 * (upper - lower));
+  const tissueLevel = median(levelsOf(tissue));
   const dark = probes.filter(({ surroundings }) => surroundings < (darkest + tissueLevel) / 2);
   return {
     histogram,
     tissueLevel,
-    tissueOffsets: Uint32Array.from(tissue, ({ offset }) => offset).sort(),
+    tissueOffsets: Uint32Array.from(tissue, ({ offset }) => offset),
+    tissueValues: levelsOf(tissue),
     darkLevel: dark.length > 0 ? median(levelsOf(dark)) : undefined,
     hounsfield,
   };

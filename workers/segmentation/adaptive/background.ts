@@ -6,12 +6,14 @@ import { fitMixture } from '../mixture';
 import type { Component, Mixture } from '../mixture';
 import { survey } from '../survey';
 import type { Survey } from '../survey';
+import { mapTissue } from './tissue-map';
 import { unitMm } from './units';
 
 /** What the image is like where there is no vessel. */
 export interface Background extends Pick<Survey, 'tissueOffsets' | 'hounsfield'> {
   mixture: Mixture;
   tissueLevel: number;
+  tissueMap: Volume<Float32Array>;
   /** Of single voxels. */
   noise: number;
   /** No image is trusted to be cleaner than this. */
@@ -61,7 +63,8 @@ function isWhite({ voxels }: Volume, tissueOffsets: Uint32Array): boolean {
 }
 
 export function learnBackground(volume: Volume): Background {
-  const { histogram, tissueLevel, tissueOffsets, darkLevel, hounsfield } = survey(volume);
+  const surveyed = survey(volume);
+  const { histogram, tissueLevel, tissueOffsets, darkLevel, hounsfield } = surveyed;
   const leastNoise = LEAST_NOISE_SHARE * histogram.binWidth * histogram.counts.length;
   const noise = Math.max(leastNoise, measureNoise(volume, 2 * unitMm(volume.grid), volume.grid, tissueOffsets));
   const noiseKind = noise === leastNoise ? 'none' : isWhite(volume, tissueOffsets) ? 'white' : 'correlated';
@@ -71,5 +74,14 @@ export function learnBackground(volume: Volume): Background {
     histogram,
     levels.map((mean): Omit<Component, 'weight'> => ({ shape: 'gaussian', mean, sigma: noise })),
   );
-  return { mixture, tissueLevel, tissueOffsets, hounsfield, noise, leastNoise, noiseKind };
+  return {
+    mixture,
+    tissueMap: mapTissue(volume.grid, surveyed),
+    tissueLevel,
+    tissueOffsets,
+    hounsfield,
+    noise,
+    leastNoise,
+    noiseKind,
+  };
 }

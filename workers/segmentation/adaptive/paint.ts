@@ -3,116 +3,77 @@ import { linearSampler } from '../../../core/image/sampler';
 import type { Volume } from '../../../core/image/volume';
 import { clamp } from '../../../core/statistics';
 import type { Slab } from '../../filters/separable';
-import type { Background } from './background';
-import { overCylinder } from './cylinder';
-import { neighboursOf } from './graph';
-import type { RidgeGraph } from './graph';
-import { WALL_COLUMNS } from './profiles';
-import type { Walls } from './profiles';
-import { createTable } from './table';
+import { boneFinder } from './bone';
+import { overClaims } from './claims';
+import type { ClaimOrder } from './claims';
 import { unitMm } from './units';
 
-export interface PaintOrder extends RidgeGraph {
+export interface PaintOrder extends ClaimOrder {
   volume: Volume;
-  finest: Volume<Float32Array>;
-  accepted: Int32Array;
-  walls: Walls;
-  background: Background;
-  sensitivity: number;
+  noise: number;
   boneLevel: number;
   mask: Mask;
 }
 
-/** Above this contrast-to-noise ratio a voxel speaks for itself; below the other, only its pooled value does. */
-const CONTRAST_TO_NOISE = { sharp: 5, pooled: 2.5 };
-/** A ridge claims the voxels out to this far, since a vessel's section need not be round. */
-const REACH = { walls: 1.6, units: 1.5 };
-const BRIGHTNESS_ADVANTAGE_UNITS = 1;
-const SLICES_AT_A_TIME = 16;
+/** With a wall this far above the noise a voxel speaks for itself; below the other, only its pooled value does. */
+const WALL_TO_NOISE = { sharp: 5, pooled: 2.5 };
+const POOLING = { stepUnits: 1.1, weights: [2, 3, 4, 3, 2] };
+/** Interpolation reads a peak as this share of itself. The axis may move the wall's level by the other two factors. */
+const AXIS = { sampledShare: 0.86, least: 0.75, most: 1.3, widestUnits: 3 };
+/** Beyond the wall and some slack, the threshold climbs by up to this share of the vessel's contrast. */
+const OUTSIDE = { slackUnits: 0.7, rise: 0.3 };
+/** Bone's blur passes through the brightness of blood within this many voxels of it. */
+const BONE_BLUR_UNITS = 1.8;
 
-export function smoothWalls({ links, accepted, walls }: Pick<PaintOrder, 'links' | 'accepted' | 'walls'>): Walls {
-  const smooth = createTable(WALL_COLUMNS, walls.length);
-  for (const n of accepted) {
-    const alike = [n, ...neighboursOf(links, n)].filter(
-      (other) => walls.wallMm[other] > walls.wallMm[n] / 1.5 && walls.wallMm[other] < walls.wallMm[n] * 1.5,
-    );
-    for (const column of WALL_COLUMNS)
-      smooth[column][n] = alike.reduce((sum, other) => sum + walls[column][other], 0) / alike.length;
-  }
-  return smooth;
-}
-
+/** Labels the voxels of a slab that are brighter than the wall of the ridge that owns them. */
 export function paintLumen(order: PaintOrder & Slab): void {
-  const { volume, finest, ridges, accepted, walls, background, mask } = order;
+  const { volume, ridges, walls, noise, boneLevel, mask } = order;
   const { grid, voxels } = volume;
   const [width, height] = grid.size;
   const [sx, sy, sz] = grid.spacing;
   const unit = unitMm(grid);
-  const sample = linearSampler(finest, NaN);
-  const owners = new Int32Array(width * height * SLICES_AT_A_TIME);
-  const gaps = new Float32Array(owners.length);
-  for (let from = order.from; from < order.to; from += SLICES_AT_A_TIME) {
-    const to = Math.min(order.to, from + SLICES_AT_A_TIME);
-    const first = from * width * height;
-    const claimed: number[] = [];
-    for (const n of accepted) {
-      const wallMm = walls.wallMm[n];
-      const radiusMm = REACH.walls * wallMm + REACH.units * unit;
-      if (ridges.z[n] + 2 * radiusMm < from * sz || ridges.z[n] - 2 * radiusMm > to * sz) continue;
-      const advantage = BRIGHTNESS_ADVANTAGE_UNITS * unit * Math.log(ridges.contrast[n] / background.noise);
-      overCylinder(
-        grid,
-        ridges,
-        n,
-        { radiusMm, halfLengthMm: radiusMm, stride: 1, from, to },
-        (offset, across, along) => {
-          const outside = Math.sqrt(across * across + along * along) - wallMm;
-          const gap = outside < 0 ? outside - 1000 : outside - advantage;
-          const at = offset - first;
-          if (owners[at] === 0) claimed.push(at);
-          else if (gap >= gaps[at]) return;
-          owners[at] = n + 1;
-          gaps[at] = gap;
-        },
-      );
+  const sample = linearSampler(order.finest, NaN);
+  const nearBone = boneFinder(volume, boneLevel, BONE_BLUR_UNITS * unit);
+
+  function pooledAlong(n: number, x: number, y: number, z: number): number {
+    let [sum, total] = [0, 0];
+    for (let step = 0; step < POOLING.weights.length; step++) {
+      const mm = (step - 2) * POOLING.stepUnits * unit;
+      const value = sample(x + mm * ridges.wx[n], y + mm * ridges.wy[n], z + mm * ridges.wz[n]);
+      if (Number.isNaN(value)) continue;
+      sum += POOLING.weights[step] * value;
+      total += POOLING.weights[step];
     }
-    for (const at of claimed) {
-      const n = owners[at] - 1;
-      owners[at] = 0;
-      const offset = first + at;
-      const contrast = (walls.sharpLevel[n] - background.tissueLevel) / background.noise;
-      const pooling = clamp(
-        (CONTRAST_TO_NOISE.sharp - contrast) / (CONTRAST_TO_NOISE.sharp - CONTRAST_TO_NOISE.pooled),
-        0,
-        1,
-      );
-      let excess = (1 - pooling) * (voxels[offset] - walls.sharpLevel[n]);
-      const [x, y, z] = [
-        (at % width) * sx,
-        (Math.floor(at / width) % height) * sy,
-        Math.floor(offset / (width * height)) * sz,
-      ];
-      const wallMm = walls.wallMm[n];
-      const outside = Math.sqrt((x - ridges.x[n]) ** 2 + (y - ridges.y[n]) ** 2 + (z - ridges.z[n]) ** 2) - wallMm;
-      const beyond = clamp((outside - 0.7 * unit) / ((REACH.walls - 1) * wallMm + REACH.units * unit), 0, 1);
-      excess -= beyond * ridges.contrast[n] * 0.5;
-      if (voxels[offset] > order.boneLevel) continue;
-      if (pooling > 0) {
-        const stepMm = 1.1 * unit;
-        let [sum, total] = [0, 0];
-        for (let step = -2; step <= 2; step++) {
-          const value = sample(
-            x + step * stepMm * ridges.wx[n],
-            y + step * stepMm * ridges.wy[n],
-            z + step * stepMm * ridges.wz[n],
-          );
-          if (Number.isNaN(value)) continue;
-          sum += (4 - Math.abs(step)) * value;
-          total += 4 - Math.abs(step);
-        }
-        excess += pooling * (sum / total - walls.pooledLevel[n]);
-      }
-      if (excess > 0) mask.voxels[offset] = 1;
-    }
+    return sum / total;
   }
+
+  /** Noise lifts or sinks a thin vessel's whole section at once, so its wall is judged against the axis beside it. */
+  function pooledLevelAt(n: number, x: number, y: number, z: number): number {
+    const { wx, wy, wz, tissue } = ridges;
+    const level = walls.pooledLevel[n];
+    if (walls.wallMm[n] > AXIS.widestUnits * unit) return level;
+    const along = (x - ridges.x[n]) * wx[n] + (y - ridges.y[n]) * wy[n] + (z - ridges.z[n]) * wz[n];
+    const axis = pooledAlong(n, ridges.x[n] + along * wx[n], ridges.y[n] + along * wy[n], ridges.z[n] + along * wz[n]);
+    return (
+      tissue[n] +
+      (level - tissue[n]) *
+        clamp((axis - tissue[n]) / (AXIS.sampledShare * (walls.pooledPeak[n] - tissue[n])), AXIS.least, AXIS.most)
+    );
+  }
+
+  overClaims(order, (offset, n) => {
+    const row = Math.floor(offset / width);
+    const x = (offset - row * width) * sx;
+    const y = (row % height) * sy;
+    const z = Math.floor(row / height) * sz;
+    const wallMm = walls.wallMm[n];
+    const outsideMm = Math.sqrt((x - ridges.x[n]) ** 2 + (y - ridges.y[n]) ** 2 + (z - ridges.z[n]) ** 2) - wallMm;
+    const beyond = Math.max(0, outsideMm - OUTSIDE.slackUnits * unit) / (walls.reachMm[n] - wallMm);
+    const wallToNoise = (walls.sharpLevel[n] - Math.min(ridges.tissue[n], ridges.surround[n])) / noise;
+    const pooling = clamp((WALL_TO_NOISE.sharp - wallToNoise) / (WALL_TO_NOISE.sharp - WALL_TO_NOISE.pooled), 0, 1);
+    let excess = (1 - pooling) * (voxels[offset] - walls.sharpLevel[n]) - OUTSIDE.rise * beyond * ridges.contrast[n];
+    if (pooling > 0) excess += pooling * (pooledAlong(n, x, y, z) - pooledLevelAt(n, x, y, z));
+    if (excess > 0 && voxels[offset] <= boneLevel && (outsideMm < -unit || !nearBone([x, y, z])))
+      mask.voxels[offset] = 1;
+  });
 }

@@ -3,72 +3,116 @@ import { createMask } from '../../../core/image/mask';
 import type { Volume } from '../../../core/image/volume';
 import { partOf } from '../../../core/job';
 import type { JobContext } from '../../../core/job';
-import type { SegmentationSettings } from '../../../core/vessels/segmentation';
 import { runTask } from '../../pool/pool';
 import type { Labelling, PreparedMethod } from '../method';
 import { overSlabs } from '../slabs';
 import { measureNoise } from './background';
-import { WALL_COLUMNS } from './profiles';
+import type { Background } from './background';
+import type { RidgeGraph } from './graph';
 import { buildScaleSpace } from './scale-space';
+import type { Level } from './scale-space';
 import { createTable } from './table';
 import { inOwnFrame } from './units';
+import { WALL_COLUMNS } from './walls';
 
+/** What the filters leave for labelling. */
+interface Filtered extends RidgeGraph {
+  volume: Volume;
+  finest: Level;
+  background: Background;
+}
+
+/** Noise is measured about as far off as a ridge's sides are. */
 const NOISE_REACH_SIGMAS = 3;
+/** This much contrast makes a piece that touches a vessel part of it, except in CT, where it is bone. */
+const BRIGHT_PIECE = { shareOfBlood: 0.35, noises: 7 };
+const VOXELS_A_PROFILE = 1000;
 
-export async function prepareAdaptive(
-  source: Volume,
-  _: SegmentationSettings,
+function noiseAt({ image, sigmaMm }: Level, { grid }: Volume, { leastNoise, tissueOffsets }: Background): number {
+  return Math.max(leastNoise, measureNoise(image, NOISE_REACH_SIGMAS * sigmaMm, grid, tissueOffsets));
+}
+
+async function findRidgeGraph(
+  volume: Volume,
+  levels: Level[],
+  background: Background,
   context: JobContext,
-): Promise<PreparedMethod> {
+): Promise<RidgeGraph> {
+  const { tissueMap } = background;
+  const [finest] = levels;
+  const rows = await Promise.all(
+    levels.map((level) => {
+      const { grid } = level.image;
+      const order = { ...level, finest, tissueMap, noise: noiseAt(level, volume, background) };
+      return overSlabs(
+        { layers: grid.size[2], voxels: voxelCount(grid), stage: 'Finding vessels' },
+        (slab) => runTask('segmentation', 'findRidges', { ...order, ...slab }, context),
+        level === finest ? context : { ...context, progress: () => undefined },
+      );
+    }),
+  );
+  return runTask('segmentation', 'buildRidgeGraph', rows.flat(), context);
+}
+
+async function label(
+  { background, finest, ...filtered }: Filtered,
+  sensitivity: number,
+  context: JobContext,
+): Promise<Labelling> {
+  const { volume, ridges } = filtered;
+  const { hounsfield, tissueLevel, tissueMap, noise, noiseKind } = background;
+  const selecting = { ...filtered, hounsfield, tissueLevel, noise, sensitivity };
+  const { accepted, sweeps, blood, boneLevel } = await runTask('segmentation', 'selectRidges', selecting, context);
+
+  const finestNoise = noiseAt(finest, volume, background);
+  const fitting = {
+    ...filtered,
+    accepted,
+    blood,
+    hounsfield,
+    finestNoise,
+    noiseKind,
+    sensitivity,
+    walls: createTable(WALL_COLUMNS, ridges.length),
+  };
+  const model = await runTask('segmentation', 'chooseProfileModel', fitting, context);
+  await overSlabs(
+    { layers: accepted.length, voxels: VOXELS_A_PROFILE * accepted.length, stage: 'Fitting walls' },
+    (slab) => runTask('segmentation', 'fitWalls', { ...fitting, model, ...slab }, context),
+    partOf(context, 0, 0.5),
+  );
+  const walls = await runTask('segmentation', 'smoothWalls', fitting, context);
+
+  const mask = createMask(volume.grid);
+  const painting = { volume, finest: finest.image, ridges, accepted, walls, noise, boneLevel, mask };
+  const contrast = hounsfield
+    ? Infinity
+    : Math.max(BRIGHT_PIECE.shareOfBlood * blood, BRIGHT_PIECE.noises * finestNoise);
+  const bright = await overSlabs(
+    { layers: volume.grid.size[2], voxels: voxelCount(volume.grid), stage: 'Labelling vessels' },
+    async (slab) => {
+      await runTask('segmentation', 'paintLumen', { ...painting, ...slab }, context);
+      return runTask('segmentation', 'brightRuns', { ...painting, tissueMap, contrast, ...slab }, context);
+    },
+    partOf(context, 0.5, 1),
+  );
+  await runTask('segmentation', 'tidyLumen', { ...painting, bright }, context);
+  return { mask, iterations: sweeps };
+}
+
+export async function prepareAdaptive(source: Volume, context: JobContext): Promise<PreparedMethod> {
   const volume = inOwnFrame(source);
   const [background, levels] = await Promise.all([
     runTask('segmentation', 'learnBackground', volume, context),
     buildScaleSpace(volume, partOf(context, 0, 0.5)),
   ]);
-  const { tissueLevel, tissueOffsets, leastNoise } = background;
-  const [{ image: finest, sigmaMm: finestSigmaMm }] = levels;
-  const rows = await Promise.all(
-    levels.map((level) => {
-      const noise = Math.max(
-        leastNoise / 4,
-        measureNoise(level.image, NOISE_REACH_SIGMAS * level.sigmaMm, volume.grid, tissueOffsets),
-      );
-      return overSlabs(
-        { layers: level.image.grid.size[2], voxels: voxelCount(level.image.grid), stage: 'Finding vessels' },
-        (slab) => runTask('segmentation', 'findRidges', { ...level, finest, tissueLevel, noise, ...slab }, context),
-        level === levels[0] ? partOf(context, 0.5, 1) : { ...context, progress: () => undefined },
-      );
-    }),
-  );
-  const graph = await runTask('segmentation', 'buildRidgeGraph', rows.flat(), context);
-  async function label(sensitivity: number, labelling: JobContext): Promise<Labelling> {
-    const { accepted, sweeps, boneLevel } = await runTask(
-      'segmentation',
-      'selectRidges',
-      { ...graph, background, finestSigmaMm, sensitivity },
-      labelling,
-    );
-    const order = { volume, ...graph, accepted, background, walls: createTable(WALL_COLUMNS, graph.ridges.length) };
-    const model = await runTask('segmentation', 'chooseProfileModel', order, labelling);
-    await overSlabs(
-      { layers: accepted.length, voxels: 1000 * accepted.length, stage: 'Fitting walls' },
-      (slab) => runTask('segmentation', 'fitWalls', { ...order, model, ...slab }, labelling),
-      partOf(labelling, 0, 0.5),
-    );
-    const walls = await runTask('segmentation', 'smoothWalls', order, labelling);
-    const mask = createMask(source.grid);
-    await overSlabs(
-      { layers: volume.grid.size[2], voxels: voxelCount(volume.grid), stage: 'Labelling vessels' },
-      (slab) =>
-        runTask(
-          'segmentation',
-          'paintLumen',
-          { ...order, walls, finest, sensitivity, boneLevel, mask, ...slab },
-          labelling,
-        ),
-      partOf(labelling, 0.5, 1),
-    );
-    return { mask, iterations: sweeps };
-  }
-  return { mixture: background.mixture, label };
+  const graph = await findRidgeGraph(volume, levels, background, partOf(context, 0.5, 1));
+  const filtered = { volume, finest: levels[0], background, ...graph };
+  return {
+    mixture: background.mixture,
+    label: async (sensitivity, labelling) => {
+      const { mask, iterations } = await label(filtered, sensitivity, labelling);
+      return { mask: { ...mask, grid: source.grid }, iterations };
+    },
+  };
 }

@@ -1,0 +1,143 @@
+import { perpendiculars } from '../../../core/geometry/vec3';
+import type { Volume } from '../../../core/image/volume';
+import { clamp } from '../../../core/statistics';
+import { profileAt } from './profile-model';
+import type { ProfileModel } from './profile-model';
+import type { Ridges } from './ridges';
+import { unitMm } from './units';
+
+/** The voxels of a short cylinder about a ridge, binned by their distance from its axis. */
+export interface Profile {
+  sigmaMm: number;
+  widestMm: number;
+  /** What the values are measured from. */
+  base: number;
+  sums: Float64Array;
+  counts: Float64Array;
+}
+
+/** A model's profile at one radius, for an amplitude of 1. */
+export interface Template {
+  radiusMm: number;
+  blurMm: number;
+  signal: Float64Array;
+}
+
+const BINS = 24;
+const CYLINDER_RADIUS_SIGMAS = 4;
+/** Short, since vessels bend. */
+const HALF_LENGTH = { units: 1.6, sigmas: 0.6 };
+const RADII_SIGMAS = Array.from({ length: 40 }, (_, n) => 0.6 * 1.048 ** n);
+/** Noise can make a faint ridge fit a wide, low profile. Were it that wide, it would have been clearer. */
+const WIDEST_SIGMAS = { faint: 1.1, perSignificance: 0.16 };
+/** A wide vessel is never quite round or straight, which blurs its mean profile by this much as well. */
+const IRREGULARITY_SIGMAS = 0.05;
+/** What lies round a vessel counts as at most this share of its contrast under tissue: air moves no wall. */
+const DEEPEST_SURROUND = 0.3;
+
+const CENTRING_SIGMAS = { radius: 2.8, most: 0.5 };
+
+/** Three numbers a voxel of the cylinder: its place across the axis, in σ, and its value. */
+const samples = new Float64Array(3 * 20_000);
+
+/** Blur pulls a wide vessel's ridge to the inside of a bend. Its centre of mass stays where it is. */
+function centroidOf(count: number): number[] {
+  let [u, v, mass] = [0, 0, 0];
+  for (let at = 0; at < count; at += 3) {
+    if (samples[at] ** 2 + samples[at + 1] ** 2 > CENTRING_SIGMAS.radius ** 2) continue;
+    u += samples[at] * samples[at + 2];
+    v += samples[at + 1] * samples[at + 2];
+    mass += samples[at + 2];
+  }
+  return [u, v].map((moment) => (mass > 0 ? clamp(moment / mass, -CENTRING_SIGMAS.most, CENTRING_SIGMAS.most) : 0));
+}
+
+export function profileOf({ grid, voxels }: Volume, ridges: Ridges, n: number): Profile {
+  const { size, spacing } = grid;
+  const [sx, sy, sz] = spacing;
+  const [cx, cy, cz] = [ridges.x[n], ridges.y[n], ridges.z[n]];
+  const [wx, wy, wz] = [ridges.wx[n], ridges.wy[n], ridges.wz[n]];
+  const [sigmaMm, unit] = [ridges.sigmaMm[n], unitMm(grid)];
+  const radiusMm = CYLINDER_RADIUS_SIGMAS * sigmaMm;
+  const halfLengthMm = Math.max(HALF_LENGTH.units * unit, HALF_LENGTH.sigmas * sigmaMm);
+  const stride = Math.max(1, Math.round(sigmaMm / unit / 1.5));
+  const span = (centre: number, w: number, axis: number): [number, number] => {
+    const reach = halfLengthMm * Math.abs(w) + radiusMm * Math.sqrt(Math.max(0, 1 - w * w));
+    return [
+      Math.max(0, Math.ceil((centre - reach) / spacing[axis])),
+      Math.min(size[axis] - 1, Math.floor((centre + reach) / spacing[axis])),
+    ];
+  };
+  const [[firstI, lastI], [firstJ, lastJ], [firstK, lastK]] = [span(cx, wx, 0), span(cy, wy, 1), span(cz, wz, 2)];
+  const base = Math.max(ridges.surround[n], ridges.tissue[n] - DEEPEST_SURROUND * ridges.contrast[n]);
+  const [[ux, uy, uz], [vx, vy, vz]] = perpendiculars([wx, wy, wz]);
+  let count = 0;
+  for (let k = firstK; k <= lastK; k += stride) {
+    const z = k * sz - cz;
+    for (let j = firstJ; j <= lastJ; j += stride) {
+      const y = j * sy - cy;
+      const row = size[0] * (j + size[1] * k);
+      for (let i = firstI; i <= lastI && count < samples.length; i += stride) {
+        const x = i * sx - cx;
+        if (Math.abs(x * wx + y * wy + z * wz) > halfLengthMm) continue;
+        samples[count++] = (x * ux + y * uy + z * uz) / sigmaMm;
+        samples[count++] = (x * vx + y * vy + z * vz) / sigmaMm;
+        samples[count++] = voxels[row + i] - base;
+      }
+    }
+  }
+  const [centreU, centreV] = sigmaMm > unit ? centroidOf(count) : [0, 0];
+  const [sums, counts] = [new Float64Array(BINS), new Float64Array(BINS)];
+  for (let at = 0; at < count; at += 3) {
+    const bin =
+      (Math.sqrt((samples[at] - centreU) ** 2 + (samples[at + 1] - centreV) ** 2) * (BINS / CYLINDER_RADIUS_SIGMAS)) |
+      0;
+    if (bin >= BINS) continue;
+    sums[bin] += samples[at + 2];
+    counts[bin]++;
+  }
+  const widestMm = sigmaMm * (WIDEST_SIGMAS.faint + WIDEST_SIGMAS.perSignificance * ridges.significance[n]);
+  return { sigmaMm, widestMm, base, sums, counts };
+}
+
+function templatesOf({ shape, blurUnits }: ProfileModel, sigmaMm: number, unit: number): Template[] {
+  const binMm = (CYLINDER_RADIUS_SIGMAS * sigmaMm) / BINS;
+  const blurMm = Math.hypot(blurUnits * unit, IRREGULARITY_SIGMAS * sigmaMm);
+  return RADII_SIGMAS.map((radius) => {
+    const radiusMm = radius * sigmaMm;
+    const signal = new Float64Array(BINS).map((_, bin) => profileAt(shape, radiusMm, blurMm, (bin + 0.5) * binMm));
+    return { radiusMm, blurMm, signal };
+  });
+}
+
+export interface Fit {
+  template: Template;
+  amplitude: number;
+  /** The sum of squares that the fit accounts for. */
+  explained: number;
+}
+
+/** A function that fits the model's radius and amplitude, by least squares, to the profile. */
+export function profileFitter(model: ProfileModel, unit: number): (profile: Profile) => Fit {
+  const made = new Map<number, Template[]>();
+  return ({ sums, counts, sigmaMm, widestMm }) => {
+    const templates = made.get(sigmaMm) ?? templatesOf(model, sigmaMm, unit);
+    made.set(sigmaMm, templates);
+    const best = { template: templates[0], amplitude: 0, explained: 0 };
+    for (const template of templates) {
+      const { signal, radiusMm } = template;
+      if (radiusMm > widestMm) break;
+      let product = 0;
+      let power = 0;
+      for (let bin = 0; bin < BINS && signal[bin] > 0; bin++) {
+        product += signal[bin] * sums[bin];
+        power += signal[bin] * signal[bin] * counts[bin];
+      }
+      if (product <= 0 || (product * product) / power <= best.explained) continue;
+      best.template = template;
+      best.amplitude = product / power;
+      best.explained = (product * product) / power;
+    }
+    return best;
+  };
+}

@@ -1,0 +1,79 @@
+import { offsetAt, voxelVolumeMm3 } from '../../../core/geometry/grid';
+import type { Grid } from '../../../core/geometry/grid';
+import { patientPoint } from '../../../core/geometry/vec3';
+import { appendRun } from '../../../core/image/rows';
+import { differingRuns, runsOf, toggleRuns } from '../../../core/image/runs';
+import type { Runs } from '../../../core/image/runs';
+import { linearSampler } from '../../../core/image/sampler';
+import { union, without } from '../../../core/image/set-operations';
+import type { Volume } from '../../../core/image/volume';
+import type { Slab } from '../../filters/separable';
+import { connectedComponents, selectComponents } from '../../morphology/components';
+import type { Components } from '../../morphology/components';
+import type { PaintOrder } from './paint';
+
+/** Flow that swirls leaves a dark core in a sac. */
+const LARGEST_CAVITY_MM3 = 500;
+/** A bright piece on a vessel that is no larger than this is a fork, a lobe or a gap. A larger one is fat. */
+const LARGEST_PIECE_MM3 = 250;
+const SMALLEST_ISLAND_VOXELS = 3;
+
+/** The voxels of a slab that are `contrast` above tissue, in the image itself and at the finest scale. */
+export function brightRuns(
+  order: Pick<PaintOrder, 'volume' | 'finest'> & Slab & { tissueMap: Volume<Float32Array>; contrast: number },
+): Runs {
+  const { volume, finest, tissueMap, contrast, from, to } = order;
+  const { size, spacing } = volume.grid;
+  const [sharp, smooth] = [volume.voxels, finest.voxels];
+  const tissueAt = linearSampler(tissueMap, NaN);
+  const least = Math.min(...tissueMap.voxels) + contrast;
+  const runs: number[] = [];
+  for (let row = from * size[1]; row < to * size[1]; row++) {
+    const [start, y, z] = [row * size[0], (row % size[1]) * spacing[1], Math.floor(row / size[1]) * spacing[2]];
+    for (let i = 0, level = NaN, until = 0; i < size[0]; i++) {
+      if (smooth[start + i] <= least) continue;
+      if (i >= until) [level, until] = [tissueAt(i * spacing[0], y, z) + contrast, i + 16];
+      if (smooth[start + i] > level && sharp[start + i] > level) appendRun(runs, start + i, 1);
+    }
+  }
+  return Uint32Array.from(runs);
+}
+
+/** The components that hold any of `offsets`, which ascend. */
+function holding({ stretches, labels }: Components, offsets: Int32Array): Set<number> {
+  const held = new Set<number>();
+  let n = 0;
+  for (const offset of offsets) {
+    while (n < labels.length && stretches[2 * n] + stretches[2 * n + 1] <= offset) n++;
+    if (stretches[2 * n] <= offset) held.add(labels[n]);
+  }
+  return held;
+}
+
+function smallComponents(grid: Grid, runs: Runs, largestVoxels: number): Runs {
+  return selectComponents(connectedComponents(grid, runs, 6), (_, size) => size < largestVoxels);
+}
+
+/** Adds the small bright pieces that touch a vessel, drops the islands that hold no ridge, and fills the cavities. */
+export function tidyLumen({
+  volume: { grid },
+  ridges,
+  accepted,
+  mask: { voxels },
+  bright,
+}: PaintOrder & { bright: Runs[] }): void {
+  const painted = runsOf(voxels);
+  const voxelMm3 = voxelVolumeMm3(grid);
+  const allBright = new Uint32Array(bright.reduce((sum, { length }) => sum + length, 0));
+  bright.reduce((at, runs) => (allBright.set(runs, at), at + runs.length), 0);
+  const pieces = smallComponents(grid, without(allBright, painted), LARGEST_PIECE_MM3 / voxelMm3);
+
+  const islands = connectedComponents(grid, union(painted, pieces));
+  const axes = accepted.map((n) => offsetAt(grid, patientPoint(ridges.x[n], ridges.y[n], ridges.z[n])) ?? -1);
+  const held = holding(islands, axes.sort());
+  const vessels = selectComponents(islands, (label, size) => held.has(label) && size >= SMALLEST_ISLAND_VOXELS);
+
+  const space = without(Uint32Array.of(0, voxels.length), vessels);
+  const cavities = smallComponents(grid, space, Math.min(LARGEST_CAVITY_MM3 / voxelMm3, voxels.length / 100));
+  toggleRuns(voxels, differingRuns(painted, union(vessels, cavities)));
+}
