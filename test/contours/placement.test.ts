@@ -109,6 +109,44 @@ describe('RTSTRUCT contours', () => {
   });
 });
 
+describe('SEG frames', () => {
+  /** Four frames of 3 × 3 on slices 2 to 5 of `plain`, with the given pixels. */
+  async function read(attributes: DataSet, numbers = [1]) {
+    const file = encodeDicomFile({
+      SOPClassUID: '1.2.840.10008.5.1.4.1.1.66.4',
+      SOPInstanceUID: '1.2.3',
+      ...{ Rows: 3, Columns: 3, NumberOfFrames: 4, ImageOrientationPatient: [1, 0, 0, 0, 1, 0], PixelSpacing: [1, 1] },
+      SegmentSequence: numbers.map((SegmentNumber) => ({ SegmentNumber })),
+      PerFrameFunctionalGroupsSequence: [2, 3, 4, 5].map((z) => ({
+        PlanePositionSequence: [{ ImagePositionPatient: [6, 7, z] }],
+      })),
+      ...attributes,
+    });
+    writeFileSync(at('frames.dcm'), Buffer.concat(file));
+    const segments = await readSegments(at('frames.dcm'), { grid: plain }, unattended);
+    return segments.map(({ number, mask }) => [number, runsOf(mask.voxels)]);
+  }
+  const firstPixels = (slices: number[]) =>
+    runsOf(maskWhere(plain, (i, j, k) => i === 6 && j === 7 && slices.includes(k)).voxels);
+
+  it.each([
+    ['follow each other bit by bit', [1, 2, 4, 8, 0]],
+    ['each start on a byte, against the standard', [1, 0, 1, 0, 1, 0, 1, 0]],
+  ])('are read when they %s', async (_, bytes) => {
+    expect(await read({ BitsAllocated: 1, PixelData: Uint8Array.from(bytes) })).toEqual([
+      [1, firstPixels([2, 3, 4, 5])],
+    ]);
+  });
+
+  it('are read from a label map of 16 bits, without its background', async () => {
+    const PixelData = new Uint8Array(new Uint16Array(36).with(0, 300).with(9, 7).with(27, 300).buffer);
+    expect(await read({ SegmentationType: 'LABELMAP', BitsAllocated: 16, PixelData }, [0, 7, 300])).toEqual([
+      [7, firstPixels([3])],
+      [300, firstPixels([2, 5])],
+    ]);
+  });
+});
+
 describe('landing by patient position', () => {
   it.each(FILES)(
     'keeps every voxel of %s (%s) on the same lattice in another order and direction',

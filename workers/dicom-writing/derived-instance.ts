@@ -15,6 +15,8 @@ export interface SourceSeries {
   /** '' for one that it lacks. */
   attribute: (keyword: Keyword) => string;
   images: SourceSlice[];
+  /** Whether the grid's voxels are not simply the images' pixels. */
+  resampled: boolean;
 }
 
 const ON_SLICE_VOXELS = 0.05;
@@ -60,6 +62,7 @@ type Inherited = Record<keyof typeof INHERITED, string>;
 export function sourceSeriesOf(dicom: DicomSource): SourceSeries {
   const { dataSet } = parseDataSet(dicom.header, 'The source series');
   return {
+    resampled: dicom.resampled,
     images: dicom.slices.map((slice, n) => ({
       ...slice,
       sopInstanceUid: legalUid(slice.sopInstanceUid, `image ${slice.frame ? 0 : n}`, dicom),

@@ -4,6 +4,7 @@ import { bandLabel, LEAST_GRADED_DIAMETER_MM, MAIN_ARTERIES, STENOSIS_BANDS } fr
 import type { TreeAnalysis, VesselAnalysis } from '../../core/vessels/analysis';
 import { version } from '../../package.json';
 import { STEP_MM } from '../measurement/course';
+import { LEAST_LOSS_MM, LEAST_STENOSIS } from '../measurement/lesions';
 import { addArteryPage } from './artery-page';
 import { BAND_COLORS, lesionsOf, vesselLabel } from './contents';
 import type { ReportContents } from './contents';
@@ -104,6 +105,10 @@ function addMethod(pages: Pages, { analysis, series, provenance, withPatientDeta
       ['Software', `Ostium ${version}`],
       ...provenance,
       ['Cross-sections', `Every ${STEP_MM} mm; ${corrected || 'none'} corrected by hand`],
+      [
+        'Listed lesions',
+        `At least ${100 * LEAST_STENOSIS}% and ${LEAST_LOSS_MM} mm of the diameter lost, and more than the vessel's own scatter`,
+      ],
       ['Graded vessels', `Over ${LEAST_GRADED_DIAMETER_MM} mm wide`],
       [
         'Scanner blur',

@@ -52,10 +52,16 @@ function describeSegment(segment: SparseSegment, n: number): DataSet {
   };
 }
 
-function derivationFrom(image: SourceSlice): DataSet {
+function derivationFrom(image: SourceSlice, resampled: boolean): DataSet {
   const purpose = { value: '121322', meaning: 'Source image for image processing operation' };
   return {
-    SourceImageSequence: [{ ...referenceTo(image), PurposeOfReferenceCodeSequence: codeSequence('DCM', purpose) }],
+    SourceImageSequence: [
+      {
+        ...referenceTo(image),
+        SpatialLocationsPreserved: resampled ? 'NO' : 'YES',
+        PurposeOfReferenceCodeSequence: codeSequence('DCM', purpose),
+      },
+    ],
     DerivationCodeSequence: codeSequence('DCM', { value: '113076', meaning: 'Segmentation' }),
   };
 }
@@ -89,7 +95,7 @@ export function encodeSeg({ grid, segments }: SegmentSet, source: SourceSeries |
   const slices = [...new Set(frames.map(({ k }) => k))].sort((a, b) => handedness * (a - b));
   const images = source ? nearestImages(grid, source) : [];
   const describeFrame = ({ segmentNumber, k }: Frame): DataSet => ({
-    DerivationImageSequence: source && [derivationFrom(images[k].image)],
+    DerivationImageSequence: source && [derivationFrom(images[k].image, source.resampled)],
     FrameContentSequence: [{ DimensionIndexValues: [segmentNumber, slices.indexOf(k) + 1] }],
     PlanePositionSequence: [{ ImagePositionPatient: toPatient(grid, indexPoint(0, 0, k)) }],
     SegmentIdentificationSequence: [{ ReferencedSegmentNumber: segmentNumber }],

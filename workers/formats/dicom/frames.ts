@@ -77,7 +77,13 @@ export function framesOf({ dataSet, pixelData, transferSyntax, bytes }: DicomFil
     return { ...shape, complete: 0, decode: () => Promise.reject(new InputError(`${name} is cut short.`)) };
 
   if (!pixelData.hadUndefinedLength) {
-    const frameBits = pixels * (bitsAllocated === 1 ? 1 : 8 * sampleBytes(sampleType));
+    // 1-bit frames follow each other without a gap, but some programs start each on a byte. Only the length tells.
+    const [packedBytes, paddedBytes] = [(count * pixels) / 8, count * Math.ceil(pixels / 8)].map(
+      (exact) => 2 * Math.ceil(exact / 2),
+    );
+    const isPadded = pixelData.length === paddedBytes && paddedBytes > packedBytes;
+    const frameBits =
+      bitsAllocated > 1 ? 8 * pixels * sampleBytes(sampleType) : isPadded ? 8 * Math.ceil(pixels / 8) : pixels;
     const bigEndian = transferSyntax === EXPLICIT_BIG_ENDIAN;
     const statedHighBit = dataSet.uint16('x00280102') ?? 0;
     const highBit = statedHighBit >= bitsStored && statedHighBit < bitsAllocated ? statedHighBit : bitsStored - 1;
