@@ -4,7 +4,7 @@ import { countInRuns } from '../../core/image/runs';
 import type { Runs } from '../../core/image/runs';
 
 /** Fewer points than this are quicker to scan than to split. */
-const LEAF_POINTS = 24;
+const LEAF_POINTS = 40;
 
 /**
  * The distance in millimetres from voxel (i, j, k) to the nearest voxel of a set. It is exact, unless that is
@@ -26,20 +26,22 @@ interface Node {
   high?: Node;
 }
 
-function buildNode(points: Float64Array, first: number, end: number): Node {
-  let [x0, y0, z0, x1, y1, z1] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+function leafOf(points: Float64Array, first: number, end: number): Node {
+  const [low, high] = [Infinity, -Infinity];
+  const node = { x0: low, y0: low, z0: low, x1: high, y1: high, z1: high, first, end, low: undefined, high: undefined };
   for (let n = 3 * first; n < 3 * end; n += 3) {
-    if (points[n] < x0) x0 = points[n];
-    if (points[n] > x1) x1 = points[n];
-    if (points[n + 1] < y0) y0 = points[n + 1];
-    if (points[n + 1] > y1) y1 = points[n + 1];
-    if (points[n + 2] < z0) z0 = points[n + 2];
-    if (points[n + 2] > z1) z1 = points[n + 2];
+    if (points[n] < node.x0) node.x0 = points[n];
+    if (points[n] > node.x1) node.x1 = points[n];
+    if (points[n + 1] < node.y0) node.y0 = points[n + 1];
+    if (points[n + 1] > node.y1) node.y1 = points[n + 1];
+    if (points[n + 2] < node.z0) node.z0 = points[n + 2];
+    if (points[n + 2] > node.z1) node.z1 = points[n + 2];
   }
-  if (end - first <= LEAF_POINTS) return { x0, y0, z0, x1, y1, z1, first, end, low: undefined, high: undefined };
-  const longest = Math.max(x1 - x0, y1 - y0, z1 - z0);
-  const axis = z1 - z0 === longest ? 2 : y1 - y0 === longest ? 1 : 0;
-  const middle = (axis === 2 ? z0 : axis === 1 ? y0 : x0) + longest / 2;
+  return node;
+}
+
+/** Moves the node's points that lie below `middle` to the front, and gives where the others start. */
+function partition(points: Float64Array, { first, end }: Node, axis: number, middle: number): number {
   let split = first;
   for (let n = first; n < end; n++) {
     if (points[3 * n + axis] >= middle) continue;
@@ -49,8 +51,19 @@ function buildNode(points: Float64Array, first: number, end: number): Node {
       points[b] = swapped;
     }
   }
-  const [low, high] = [buildNode(points, first, split), buildNode(points, split, end)];
-  return { x0, y0, z0, x1, y1, z1, first, end, low, high };
+  return split;
+}
+
+function buildNode(points: Float64Array, first: number, end: number): Node {
+  const node = leafOf(points, first, end);
+  if (end - first <= LEAF_POINTS) return node;
+  const { x0, y0, z0, x1, y1, z1 } = node;
+  const longest = Math.max(x1 - x0, y1 - y0, z1 - z0);
+  const axis = z1 - z0 === longest ? 2 : y1 - y0 === longest ? 1 : 0;
+  const split = partition(points, node, axis, (axis === 2 ? z0 : axis === 1 ? y0 : x0) + longest / 2);
+  node.low = buildNode(points, first, split);
+  node.high = buildNode(points, split, end);
+  return node;
 }
 
 function squaredGap({ x0, y0, z0, x1, y1, z1 }: Node, x: number, y: number, z: number): number {

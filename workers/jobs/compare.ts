@@ -18,7 +18,7 @@ import { isContourFile } from '../contours/contour-kind';
 import { readSegmentSet } from '../contours/read-segments';
 import type { ReadOptions } from '../contours/read-segments';
 import { readTree } from '../contours/tree-files';
-import { openScan } from '../formats/open';
+import { openScanHeaders } from '../formats/open';
 import { startPool } from '../pool/pool';
 
 export interface CompareOptions {
@@ -72,7 +72,7 @@ async function compareMaskFiles(
 ): Promise<MaskScores> {
   startPool();
   const reading = partOf(context, 0, READING_SHARE);
-  const scan = options.image === undefined ? undefined : await openScan(options.image, options.series, reading);
+  const scan = options.image === undefined ? undefined : await openScanHeaders(options.image, options.series, reading);
   const where = { scan, acceptOtherFrame: options.acceptOtherFrame };
   const [result, reference] = await Promise.all([
     readMask(resultPath, options.segment, where, reading),
@@ -83,7 +83,7 @@ async function compareMaskFiles(
       `The masks lie on different grids, so both are scored on the voxels of the ${scan ? 'scan' : 'reference'}.`,
     );
   }
-  const pair = onCommonGrid(result, reference, scan?.volume.grid);
+  const pair = onCommonGrid(result, reference, scan?.info);
   const scope = { box: options.roi, referenceSlices: options.referenceSlices };
   warnOfEmptyMasks(pair, scope, context);
   const scores = await compareMasks(pair, scope, partOf(context, READING_SHARE, 1));

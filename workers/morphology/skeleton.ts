@@ -2,6 +2,7 @@ import { subGrid } from '../../core/geometry/box';
 import { voxelCount } from '../../core/geometry/grid';
 import type { Grid } from '../../core/geometry/grid';
 import { boundsOfRuns } from '../../core/image/mask';
+import { countInRuns } from '../../core/image/runs';
 import type { Runs } from '../../core/image/runs';
 import { croppedRuns, filteredRuns, forEachVoxel, framedBox, uncroppedRuns } from '../../core/image/rows';
 
@@ -67,62 +68,89 @@ class VoxelBits {
   }
 }
 
+/** Voxels, each with its subfield: the parities of its three indices, as three bits. */
+class VoxelList {
+  readonly offsets: Uint32Array;
+  readonly subfields: Uint8Array;
+  length = 0;
+
+  constructor(capacity: number) {
+    this.offsets = new Uint32Array(capacity);
+    this.subfields = new Uint8Array(capacity);
+  }
+
+  push(offset: number, subfield: number): void {
+    this.offsets[this.length] = offset;
+    this.subfields[this.length++] = subfield;
+  }
+}
+
 /** Peels simple voxels from each of the six sides in turn until only lines are left (after Lee, Kashyap and Chu). */
 class Thinning {
   readonly inside: VoxelBits;
   private readonly exposed: VoxelBits;
   private readonly row: number;
   private readonly plane: number;
-  private readonly sides: number[];
-  /** By subfield: no two voxels of one touch. In the order of storage, a ribbon would be eaten up from one end. */
-  private border = Array.from({ length: 8 }, (): number[] => []);
+  private readonly sides: Int32Array;
+  /** The exposed voxels that are left, and those of them that the present side would lose. */
+  private readonly border: VoxelList;
+  private readonly layer: VoxelList;
 
   constructor(grid: Grid, runs: Runs) {
     this.row = grid.size[0];
     this.plane = this.row * grid.size[1];
-    this.sides = [-this.row, this.row, 1, -1, this.plane, -this.plane];
+    this.sides = Int32Array.of(-this.row, this.row, 1, -1, this.plane, -this.plane);
     this.inside = new VoxelBits(grid);
     this.exposed = new VoxelBits(grid);
+    this.border = new VoxelList(countInRuns(runs));
+    this.layer = new VoxelList(countInRuns(runs));
     forEachVoxel(runs, (n) => this.inside.flip(n));
     forEachVoxel(runs, (n) => (this.neighboursOf(n) & FACES) !== FACES && this.expose(n));
   }
 
   /** Gives whether any voxel went. */
   peelEachSide(): boolean {
-    this.border = this.border.map((subfield) => subfield.filter((n) => this.inside.has(n)));
-    return this.sides.map((side) => this.peel(side)).includes(true);
-  }
-
-  private peel(side: number): boolean {
-    const layers = this.border.map((subfield) => this.removable(subfield, side));
-    for (const layer of layers) this.remove(layer);
-    return layers.some((layer) => layer.length > 0);
-  }
-
-  private removable(subfield: number[], side: number): number[] {
-    const layer: number[] = [];
-    for (const n of subfield) {
-      if (this.inside.has(n + side) || !this.inside.has(n)) continue;
-      const neighbours = this.neighboursOf(n);
-      if (!endsLine(neighbours) && isSimple(neighbours)) layer.push(n);
+    let hasPeeled = false;
+    for (const side of this.sides) {
+      this.findLayer(side);
+      // No two voxels of one subfield touch. In the order of storage, a ribbon would be eaten up from one end.
+      for (let subfield = 0; subfield < 8; subfield++) this.removeLayer(subfield);
+      hasPeeled ||= this.layer.length > 0;
     }
-    return layer;
+    return hasPeeled;
   }
 
-  private remove(layer: number[]): void {
-    for (const n of layer) {
+  private findLayer(side: number): void {
+    const { inside, border, layer } = this;
+    const count = border.length;
+    border.length = layer.length = 0;
+    for (let entry = 0; entry < count; entry++) {
+      const n = border.offsets[entry];
+      if (!inside.has(n)) continue;
+      border.push(n, border.subfields[entry]);
+      if (inside.has(n + side)) continue;
+      const neighbours = this.neighboursOf(n);
+      if (!endsLine(neighbours) && isSimple(neighbours)) layer.push(n, border.subfields[entry]);
+    }
+  }
+
+  private removeLayer(subfield: number): void {
+    const { inside, exposed, layer, sides } = this;
+    for (let entry = 0; entry < layer.length; entry++) {
+      const n = layer.offsets[entry];
       // Checked again, since two voxels that may each go may not both go.
-      if (!isSimple(this.neighboursOf(n))) continue;
-      this.inside.flip(n);
-      for (const step of this.sides)
-        if (this.inside.has(n + step) && !this.exposed.has(n + step)) this.expose(n + step);
+      if (layer.subfields[entry] !== subfield || !isSimple(this.neighboursOf(n))) continue;
+      inside.flip(n);
+      for (let side = 0; side < 6; side++) {
+        if (inside.has(n + sides[side]) && !exposed.has(n + sides[side])) this.expose(n + sides[side]);
+      }
     }
   }
 
   private expose(n: number): void {
     const { row, plane } = this;
     this.exposed.flip(n);
-    this.border[((n % row) & 1) | ((((n % plane) / row) & 1) << 1) | (((n / plane) & 1) << 2)].push(n);
+    this.border.push(n, ((n % row) & 1) | ((((n % plane) / row) & 1) << 1) | (((n / plane) & 1) << 2));
   }
 
   private neighboursOf(n: number): number {
