@@ -5,7 +5,7 @@ import { evidenceOf } from './evidence';
 import { upstreamOf } from './network';
 import type { Node } from './network';
 import { near, smoothedLine } from './refine';
-import { blurAcross } from './scene';
+import { spanOf } from './scene';
 import type { Scene } from './scene';
 import { clamp, mean, median } from '../../core/statistics';
 
@@ -16,11 +16,13 @@ const THINNEST_MM = 0.35;
 
 const rounded = (value: number): number => Math.round(value * 1000) / 1000;
 
-/** The radius without the blur, which widens a thin lumen at half height and narrows a wide one. */
-function lumenRadius(scene: Scene, { radiusMm, tangent }: Node): number {
-  const blurMm = blurAcross(scene, tangent);
-  const excess = Math.max(0, radiusMm ** 2 - (1.18 * blurMm) ** 2);
-  return Math.max(THINNEST_MM, Math.sqrt(excess + 2.4 * blurMm ** 2 * (1 - Math.exp(-excess / blurMm ** 2))));
+/**
+ * Blur makes a thin lumen look dim rather than narrow, so the dimmer it is, the more of its width at half height is
+ * blur. The power was fitted on phantoms. The full power of ½ would also take faded contrast for thinness.
+ */
+function lumenRadius(scene: Scene, { radiusMm, level }: Node): number {
+  const brightness = clamp((level - scene.background) / spanOf(scene), 0, 1);
+  return Math.max(THINNEST_MM, 1.04 * radiusMm * brightness ** 0.3);
 }
 
 /** Cuts the nodes that `root` feeds into branches. At each fork, a branch goes on along its longest, straightest arm. */

@@ -1,11 +1,11 @@
-import { tangentAt } from '../../core/geometry/polyline';
 import { distance, dot, lerp, moved, normalized, subtract } from '../../core/geometry/vec3';
+import { clamp } from '../../core/statistics';
 import { follow, followToTree } from './follow';
 import type { Field, Trace } from './follow';
 import type { Lead } from './leads';
 import { upstreamOf } from './network';
 import type { Node } from './network';
-import { reversed, STEP_MM } from './particles';
+import { headingOf, reversed, STEP_MM } from './particles';
 import type { Pose } from './particles';
 import { refined } from './refine';
 import { measureSection, typical } from './section';
@@ -29,9 +29,10 @@ export interface Candidate {
 const LEAST_EVIDENCE_MM = 3.5;
 /** A side branch that leaves at a shallow angle is first seen this far from its origin. */
 const LONGEST_WAY_BACK_MM = 14;
+/** A lumen this bright is an artery, and worth following back through a parent that was missed. */
+const SURELY_ARTERIAL = 0.88;
 /** A run's last steps may have veered off, so its continuation can leave from this far back. */
 const TIP_STEPS = 6;
-const HEADING_STEPS = 10;
 
 /** The sections on the straight way between two others. */
 export function bridge({ scene }: Field, from: Pose, to: Pose): Section[] {
@@ -54,21 +55,36 @@ export function originAmong(nodes: readonly Node[], first: Pose): Node {
   return nodes.reduce((best, node) => (cost(node) < cost(best) ? node : best));
 }
 
+/** A run's line where it first stands clear of the tree, pointing back at it. */
+export function approach({ network }: Field, sections: readonly Section[]): Pick<Pose, 'centre' | 'tangent'> {
+  const clear = Math.max(
+    0,
+    sections.findIndex(({ centre, radiusMm }) => !network.covers(centre, radiusMm + 0.5)),
+  );
+  const { centre } = sections[clear];
+  return { centre, tangent: normalized(subtract(centre, sections[Math.min(sections.length - 1, clear + 5)].centre)) };
+}
+
+/** By how many of an artery's radii that line misses its centre. A branch points at its parent, a vein past it. */
+export function missOf(field: Field, sections: readonly Section[]): number {
+  const { centre, tangent } = approach(field, sections);
+  const misses = field.network.within(centre, LONGEST_WAY_BACK_MM).map((node) => {
+    const ahead = clamp(dot(subtract(node.centre, centre), tangent), 0, LONGEST_WAY_BACK_MM);
+    // A line that is drawn a long way will hit something by chance.
+    return (distance(node.centre, moved(centre, tangent, ahead)) + 0.1 * Math.max(0, ahead - 6)) / node.radiusMm;
+  });
+  return Math.min(...misses);
+}
+
 function endsWithin({ children }: Node, steps: number): boolean {
   return children.length === 0 || (steps > 0 && children.every((child) => endsWithin(child, steps - 1)));
 }
 
 function continues(parent: Node, sections: Section[], { tip }: Lead): boolean {
-  const heading = (run: Pose[]): Pose['tangent'] =>
-    tangentAt(
-      run.map(({ centre }) => centre),
-      0,
-      HEADING_STEPS,
-    );
-  const behind = upstreamOf(parent, HEADING_STEPS);
-  const straightness = -dot(heading(behind), heading(sections));
+  const behind = upstreamOf(parent, 11);
+  const straightness = -dot(headingOf(behind), headingOf(sections));
   if (endsWithin(parent, TIP_STEPS)) return straightness > 0.55;
-  const isNarrower = typical(sections.slice(0, 2 * HEADING_STEPS), 'radiusMm') < typical(behind, 'radiusMm');
+  const isNarrower = typical(sections.slice(0, 20), 'radiusMm') < typical(behind, 'radiusMm');
   return (
     tip !== undefined && distance(tip.centre, parent.centre) < TIP_STEPS * STEP_MM && straightness > 0.75 && isNarrower
   );
@@ -81,13 +97,16 @@ export function candidateFrom(field: Field, lead: Lead): Candidate | undefined {
   const trace = follow(field, start);
   if (trace.evidence < LEAST_EVIDENCE_MM) return undefined;
   const facingBack = reversed({ ...start, ...trace.poses[0] });
-  const wayBack = followToTree(field, facingBack, LONGEST_WAY_BACK_MM);
+  const isSure = start.enhancement > SURELY_ARTERIAL && trace.evidence > 20;
+  const wayBack = followToTree(field, facingBack, LONGEST_WAY_BACK_MM * (isSure ? 2 : 1));
   const whole = refined(scene, [...(wayBack ?? []).toReversed().map(reversed), ...trace.poses]);
   // Inside its parent, a branch's own sections only find the parent's walls.
   const clear = whole.findIndex(({ centre }) => !network.covers(centre, 0.4));
   if (clear < 0) return undefined;
   const sections = whole.slice(clear);
-  const neighbours = wayBack ? network.within(sections[0].centre, 2.5) : [];
+  // The way back may fail at a narrow or crowded mouth.
+  const reachMm = wayBack ? 2.5 : isSure || missOf(field, sections) < 1 ? 4.5 : 0;
+  const neighbours = network.within(sections[0].centre, reachMm);
   const origins = neighbours.length > 0 ? neighbours : tip && upstreamOf(tip, TIP_STEPS);
   const parent = origins && originAmong(origins, sections[0]);
   const link = parent ? bridge(field, parent, sections[0]) : [];

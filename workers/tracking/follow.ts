@@ -4,8 +4,8 @@ import type { Vec3 } from '../../core/geometry/vec3';
 import { endingOf, evidenceOf, UNDECIDED } from './evidence';
 import type { Ending, Network } from './network';
 import { meanPose, PARTICLES, Particles, STEP_MM } from './particles';
-import type { Pose } from './particles';
-import { isBeyondHeart, spanOf } from './scene';
+import type { Generation, Pose } from './particles';
+import { faintestContrast, isBeyondHeart, spanOf } from './scene';
 import type { Scene } from './scene';
 import { measureSection } from './section';
 import type { Section } from './section';
@@ -29,13 +29,6 @@ export interface Field {
   draw: number;
 }
 
-interface Step {
-  states: Float64Array;
-  weights: Float64Array;
-  /** If the step ended in resampling, the particle that each of the next step's came from. */
-  parents?: Uint16Array;
-}
-
 /** The evidence that a run may lose before it ends, and so the longest gap that it coasts over. */
 const PATIENCE_MM = 5;
 /** A run that has found nothing yet gets less. */
@@ -50,15 +43,15 @@ const HEADING_STEPS = 6;
 const ADAPTATION = { level: 0.15, radiusMm: 0.04, enhancement: 0.05 };
 
 /** The mean, at each step, of the ancestors of the last step's particles. Unlike the filter's own, it takes no side turn. */
-function smoothedByAncestry(steps: Step[]): Pose[] {
+function smoothedByAncestry(steps: Generation[]): Pose[] {
   const poses: Pose[] = [];
   let weights = steps[steps.length - 1].weights;
   for (let n = steps.length - 1; n >= 0; n--) {
     poses.push(meanPose(steps[n].states, weights));
     const parents = steps[n - 1]?.parents;
     if (!parents) continue;
-    const inherited = new Float64Array(PARTICLES);
-    for (let child = 0; child < PARTICLES; child++) inherited[parents[child]] += weights[child];
+    const inherited = new Float64Array(steps[n - 1].weights.length);
+    for (let child = 0; child < parents.length; child++) inherited[parents[child]] += weights[child];
     weights = inherited;
   }
   return poses.reverse();
@@ -68,20 +61,16 @@ function ceilingAbove(scene: Scene, level: number): number {
   return Math.min(scene.blood, level + 0.2 * spanOf(scene)) + scene.noise;
 }
 
-function retraces(sections: readonly Section[], { centre }: Section): boolean {
-  for (let n = 0; n < sections.length - OWN_STEPS_IGNORED; n++) {
-    if (distance(sections[n].centre, centre) < sections[n].radiusMm) return true;
-  }
-  return false;
+function retraces(sections: readonly Section[], { centre, tangent }: Section): boolean {
+  return sections.some(
+    (earlier, n) =>
+      distance(earlier.centre, centre) < earlier.radiusMm &&
+      (n < sections.length - OWN_STEPS_IGNORED || dot(earlier.tangent, tangent) < -0.5),
+  );
 }
 
 function headingAt(sections: readonly Section[], n: number): Vec3 {
   return normalized(subtract(sections[n].centre, sections[Math.max(0, n - HEADING_STEPS)].centre));
-}
-
-/** Ends a step: keeps the particles for the smoothing, and resamples them if it is time. */
-function recorded(particles: Particles): Step {
-  return { states: particles.states.slice(), weights: particles.weights.slice(), parents: particles.resample() };
 }
 
 /** Runs the particle filter from `start` for as long as it finds a vessel, and cuts it back to the last good step. */
@@ -91,7 +80,7 @@ export function follow(
   { longestMm = LONGEST_RUN_MM, calibreMm = Math.max(2.2, start.radiusMm) } = {},
 ): Trace {
   const particles = new Particles(scene, start, start.level, draw);
-  const steps: Step[] = [];
+  const steps: Generation[] = [];
   const sections: Section[] = [];
   const forks: { pose: Pose; step: number }[] = [];
   const usual = { level: start.level, radiusMm: calibreMm, enhancement: 0 };
@@ -118,7 +107,10 @@ export function follow(
     const section = measureSection(scene, pose);
     if (retraces(sections, section)) break;
     const isTaken = network.covers(section.centre);
-    if (isTaken && isAtEnd) ending = 'another branch';
+    if (isTaken && best > 0) {
+      if (isAtEnd) ending = 'another branch';
+      break;
+    }
     // Arteries taper. A sudden widening is a junction or an aneurysm if the vessel goes on, and else a sinus or a vein.
     const most = isTaken ? -1 : section.radiusMm > 1.3 * usual.radiusMm + 0.3 ? UNDECIDED : 1;
     const evidence = Math.min(most, evidenceOf(scene, section, usual.enhancement));
@@ -128,7 +120,10 @@ export function follow(
       usual.enhancement += ADAPTATION.enhancement * (Math.min(1, section.enhancement) - usual.enhancement);
     }
     sections.push(section);
-    steps.push(recorded(particles));
+    const isPlain = evidence === 1 && section.contrast > 2.5 * faintestContrast(scene) && !section.hasCalcium;
+    steps.push(
+      particles.resample(isPlain ? PARTICLES.plain : best > FIRST_PATIENCE_MM ? PARTICLES.doubtful : PARTICLES.first),
+    );
     sum += evidence * STEP_MM;
     lowest = Math.min(lowest, sum);
     if (sum > best) {
@@ -149,12 +144,12 @@ export function follow(
 /** Runs the filter from `start` until it enters the tree, and gives the way there, or nothing if it does not arrive. */
 export function followToTree({ scene, network, draw }: Field, start: Section, longestMm: number): Pose[] | undefined {
   const particles = new Particles(scene, start, start.level, draw);
-  const steps: Step[] = [];
+  const steps: Generation[] = [];
   while (steps.length * STEP_MM < longestMm) {
     particles.predict(STEP_MM);
     particles.weigh(ceilingAbove(scene, start.level), []);
     const { centre } = meanPose(particles.states, particles.weights);
-    steps.push(recorded(particles));
+    steps.push(particles.resample(PARTICLES.first));
     if (network.covers(centre, 0.3)) return smoothedByAncestry(steps);
   }
   return undefined;

@@ -4,12 +4,12 @@ import { evidenceOf } from './evidence';
 import type { Field, Trace } from './follow';
 import { gapLeads, settled, sharpBends, wallLeads } from './leads';
 import type { Lead } from './leads';
-import { Network } from './network';
+import { downstreamOf, Network } from './network';
 import type { Node } from './network';
 import { poolsAhead } from './pools';
 import { typical } from './section';
 import type { Section } from './section';
-import { arterialSteps, looksLikeVein } from './veins';
+import { arterialSteps, hasSlipped, looksLikeVein } from './veins';
 import { objectionTo } from './vetting';
 
 /** Twice the length of any one coronary tree. */
@@ -19,7 +19,8 @@ const MOST_NODES = 3000;
 export class Growth {
   private readonly leads: Lead[] = [];
   private readonly veins = new Network();
-  private readonly continued = new Set<Node | undefined>();
+  /** The ends and bends that need no continuation any more. */
+  private readonly spent = new Set<Node | undefined>();
   private readonly mostNodes: number;
   private readonly failed: Section[] = [];
 
@@ -50,7 +51,7 @@ export class Growth {
       if (!this.isWorthTrying(lead)) continue;
       const nodes = this.tryLead(lead);
       if (nodes) {
-        this.continued.add(lead.tip);
+        this.spent.add(lead.tip);
         yield nodes;
       } else this.failed.push(lead.start);
     }
@@ -59,7 +60,7 @@ export class Growth {
   private isWorthTrying({ start, tip }: Lead): boolean {
     const { scene, network } = this.field;
     if (network.covers(start.centre, 0.3) || evidenceOf(scene, start) < -0.3) return false;
-    if (tip) return !this.continued.has(tip);
+    if (tip) return !this.spent.has(tip);
     const isRepeat = (other: Section): boolean =>
       distance(other.centre, start.centre) < 0.8 && dot(other.tangent, start.tangent) > 0.8;
     return !this.veins.covers(start.centre) && !this.failed.some(isRepeat);
@@ -71,15 +72,21 @@ export class Growth {
     const kept = this.rooted ? arterialSteps(found.sections) : found.sections.length;
     // The way to the root may be short and crooked, but it is bright.
     const mayBeTrunk = !this.rooted && typical(found.sections, 'enhancement') > 0.9;
-    if (kept === 0 || (!mayBeTrunk && looksLikeVein(this.field, found))) {
+    if (kept === 0 || (!mayBeTrunk && looksLikeVein(this.field, found, this.veins))) {
       // A run may have gone on from the vein into an artery that is still to be found.
       const brighter = found.sections.findIndex(({ enhancement }, n) => n > 20 && enhancement > 0.9);
-      this.veins.add(brighter < 0 ? found.sections : found.sections.slice(0, brighter));
+      if (!lead.tip) this.veins.add(brighter < 0 ? found.sections : found.sections.slice(0, brighter));
       return undefined;
     }
     const candidate = { ...found, sections: found.sections.slice(0, kept) };
     if (objectionTo(this.field, candidate, this.rooted)) return undefined;
     const { link, sections, trace, parent } = candidate;
+    const rest = parent?.children.at(0);
+    if (this.rooted && parent && rest && hasSlipped(parent, downstreamOf(rest), sections)) {
+      const gone = this.field.network.remove(rest);
+      this.veins.add(gone);
+      for (const node of gone) this.spent.add(node);
+    }
     return this.accept(
       [...link, ...sections],
       kept < found.sections.length ? { ...trace, ending: 'vein' } : trace,

@@ -20,7 +20,7 @@ function cellKey(i: number, j: number, k: number): number {
 
 /** The cross-sections accepted so far, which can be looked up by place. */
 export class Network {
-  readonly nodes: Node[] = [];
+  nodes: Node[] = [];
   private readonly cells = new Map<number, Node[]>();
 
   /** Adds a run of sections, which leaves `parent`. */
@@ -35,6 +35,17 @@ export class Network {
       this.nodes.push(node);
       return (parent = node);
     });
+  }
+
+  /** Takes out `first` and all that it feeds. */
+  remove(first: Node): Node[] {
+    const gone = new Set([first]);
+    for (const node of gone) for (const child of node.children) gone.add(child);
+    const stays = (node: Node): boolean => !gone.has(node);
+    if (first.parent) first.parent.children = first.parent.children.filter(stays);
+    this.nodes = this.nodes.filter(stays);
+    for (const [key, cell] of this.cells) this.cells.set(key, cell.filter(stays));
+    return [...gone];
   }
 
   /** The nodes whose wall is within `reachMm` of `place`. */
@@ -62,5 +73,12 @@ export class Network {
 export function upstreamOf(node: Node, count: number): Node[] {
   const nodes: Node[] = [];
   for (let at: Node | undefined = node; at && nodes.length < count; at = at.parent) nodes.push(at);
+  return nodes;
+}
+
+/** `node` and the rest of the run that it was added with. */
+export function downstreamOf(node: Node): Node[] {
+  const nodes = [node];
+  for (const at of nodes) if (at.children.length > 0) nodes.push(at.children[0]);
   return nodes;
 }

@@ -103,11 +103,7 @@ export function ostiaOf({ scene, draw }: Field, pipe: Pipe): Ostium[] {
     if (evidence < LEAST_EVIDENCE_MM) continue;
     const sections = refined(scene, [...traces[1].poses.toReversed().map(reversed), ...traces[0].poses]);
     seen.add(sections);
-    const origin = [reversed(sections[0]), sections[sections.length - 1]].find((end) => {
-      const isNear = distance(end.centre, nearestOnAxis(end.centre)) < 1.5 * pipe.discs[0].radiusMm + 8;
-      const pool = isNear ? aortaAt(scene, end) : undefined;
-      return pool && distance(pool.centre, nearestOnAxis(pool.centre)) < pipe.discs[0].radiusMm + 3;
-    });
+    const origin = [reversed(sections[0]), sections[sections.length - 1]].find((end) => aortaAt(scene, end));
     if (!origin) continue;
     const typical = (key: 'radiusMm' | 'contrast'): number => median(sections.map((section) => section[key]));
     const side = dot(subtract(origin.centre, nearestOnAxis(origin.centre)), LEFTWARDS) > 0 ? 'left' : 'right';

@@ -1,4 +1,4 @@
-import { normalized, patientPoint, scaled } from '../../core/geometry/vec3';
+import { normalized, patientPoint, scaled, subtract } from '../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
 import { seededRandom } from '../../core/random';
 import { observeAppearance } from './appearance';
@@ -18,8 +18,14 @@ export function reversed<Facing extends Pose>(pose: Facing): Facing {
   return { ...pose, tangent: scaled(pose.tangent, -1) };
 }
 
+/** The direction in which a run sets out. */
+export function headingOf(run: readonly Pose[]): Vec3 {
+  return normalized(subtract(run[Math.min(run.length - 1, 10)].centre, run[0].centre));
+}
+
 export const STEP_MM = 0.7;
-export const PARTICLES = 160;
+/** Few particles hold a plain vessel. More are drawn as soon as it is in doubt. */
+export const PARTICLES = { plain: 64, first: 112, doubtful: 208 };
 const MIN_RADIUS_MM = 0.55;
 const MAX_RADIUS_MM = 4.5;
 const MAX_ELONGATION = 1.5;
@@ -40,11 +46,18 @@ const MAX_APPEARANCE_COST = 1;
 /** Drawn once: reading a table is several times quicker than drawing. */
 const NORMALS = Float64Array.from({ length: 16381 }, seededRandom(1).normal);
 
+/** The particles at one step. */
+export interface Generation {
+  states: Float64Array;
+  weights: Float64Array;
+  /** If the step ended in resampling, the particle that each of the next step's came from. */
+  parents?: Uint16Array;
+}
+
 /** The weighted hypotheses for one vessel. */
 export class Particles {
-  states: Float64Array = new Float64Array(PARTICLES * State.Length);
-  readonly weights: Float64Array = new Float64Array(PARTICLES).fill(1 / PARTICLES);
-  private spare: Float64Array = new Float64Array(PARTICLES * State.Length);
+  states: Float64Array = new Float64Array(PARTICLES.first * State.Length);
+  weights: Float64Array = new Float64Array(PARTICLES.first).fill(1 / PARTICLES.first);
   private readonly leastVariance: number;
   private drawn: number;
 
@@ -59,15 +72,15 @@ export class Particles {
     this.leastVariance = scene.noise ** 2 + (0.1 * spanOf(scene)) ** 2;
     const dense = [0.05, denseLevel(scene) + spanOf(scene) / 2, spanOf(scene) ** 2 / 4];
     const state = [...centre, ...tangent, radiusMm, radiusMm, 0, level, this.leastVariance, ...dense];
-    for (let n = 0; n < PARTICLES; n++) this.states.set(state, n * State.Length);
+    for (let n = 0; n < PARTICLES.first; n++) this.states.set(state, n * State.Length);
     this.predict(0);
   }
 
   /** Perturbs each particle and moves it along its tangent. */
   predict(stepMm: number): void {
-    const { states } = this;
+    const { states, weights } = this;
     let drawn = this.drawn;
-    for (let n = 0, at = 0; n < PARTICLES; n++, at += State.Length, drawn += 9) {
+    for (let n = 0, at = 0; n < weights.length; n++, at += State.Length, drawn += 9) {
       if (drawn + 9 > NORMALS.length) drawn = (drawn * 7919) % 997;
       const boldness = n % BOLD_EVERY === 0 ? BOLDNESS : 1;
       const tx = states[at + State.TangentX] + boldness * TURN * NORMALS[drawn];
@@ -94,13 +107,13 @@ export class Particles {
   /** Multiplies each weight by both observation terms. Particles inside the `taken` lumens count for nothing. */
   weigh(ceiling: number, taken: readonly Pose[]): void {
     const { scene, states, weights } = this;
-    for (let n = 0; n < PARTICLES; n++) addRibbon(scene, states, n * State.Length);
+    for (let n = 0; n < weights.length; n++) addRibbon(scene, states, n * State.Length);
     const values = scene.probe.read();
     const dense = denseLevel(scene);
     const faintest = faintestContrast(scene);
     const span = spanOf(scene);
     let total = 0;
-    for (let n = 0, at = 0; n < PARTICLES; n++, at += State.Length) {
+    for (let n = 0, at = 0; n < weights.length; n++, at += State.Length) {
       const from = n * RIBBON_SAMPLES;
       const contrast = this.isInside(at, taken) ? 0 : ribbonContrast(values, from, scene.background, ceiling);
       // The offset lets particles coast through a stretch with no contrast, instead of chasing noise.
@@ -109,7 +122,7 @@ export class Particles {
       const cost = Math.min(MAX_APPEARANCE_COST, distance / APPEARANCE_SCALE);
       total += weights[n] *= Math.exp(RIBBON_POWER * Math.log(ribbon) - cost);
     }
-    for (let n = 0; n < PARTICLES; n++) weights[n] /= total;
+    for (let n = 0; n < weights.length; n++) weights[n] /= total;
   }
 
   private isInside(at: number, lumens: readonly Pose[]): boolean {
@@ -124,23 +137,29 @@ export class Particles {
     return false;
   }
 
-  /** Sampling importance resampling, once the effective size 1/Σλ² is under half. Gives each particle's parent. */
-  resample(): Uint16Array | undefined {
-    const { states, spare, weights } = this;
+  /**
+   * Sampling importance resampling, once the effective size 1/Σλ² is under half, or when the number of particles is
+   * to change. Gives the particles as they were.
+   */
+  resample(count: number): Generation {
+    const { states, weights } = this;
     let squares = 0;
-    for (let n = 0; n < PARTICLES; n++) squares += weights[n] * weights[n];
-    if (1 / squares >= PARTICLES / 2) return undefined;
-    const parents = new Uint16Array(PARTICLES);
-    for (let n = 0, parent = 0, reached = weights[0]; n < PARTICLES; n++) {
-      while (reached < (n + 0.5) / PARTICLES && parent < PARTICLES - 1) reached += weights[++parent];
+    for (let n = 0; n < weights.length; n++) squares += weights[n] * weights[n];
+    if (1 / squares >= weights.length / 2 && count === weights.length) {
+      [this.states, this.weights] = [states.slice(), weights.slice()];
+      return { states, weights };
+    }
+    const parents = new Uint16Array(count);
+    const drawn = new Float64Array(count * State.Length);
+    for (let n = 0, parent = 0, reached = weights[0]; n < count; n++) {
+      while (reached < (n + 0.5) / count && parent < weights.length - 1) reached += weights[++parent];
       parents[n] = parent;
       for (let field = 0; field < (State.Length as number); field++) {
-        spare[n * State.Length + field] = states[parent * State.Length + field];
+        drawn[n * State.Length + field] = states[parent * State.Length + field];
       }
     }
-    [this.states, this.spare] = [spare, states];
-    weights.fill(1 / PARTICLES);
-    return parents;
+    [this.states, this.weights] = [drawn, new Float64Array(count).fill(1 / count)];
+    return { states, weights, parents };
   }
 }
 
@@ -148,7 +167,7 @@ export class Particles {
 export function meanPose(states: Float64Array, weights: Float64Array): Pose {
   const sums = new Float64Array(State.Angle);
   let total = 0;
-  for (let n = 0; n < PARTICLES; n++) {
+  for (let n = 0; n < weights.length; n++) {
     total += weights[n];
     for (let field = 0; field < sums.length; field++) sums[field] += weights[n] * states[n * State.Length + field];
   }

@@ -1,4 +1,4 @@
-import { distance, dot, moved, perpendiculars } from '../../core/geometry/vec3';
+import { distance, dot, moved, normalized, perpendiculars, subtract } from '../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
 import { fan, spokes } from './directions';
 import type { Pose } from './particles';
@@ -23,6 +23,8 @@ export interface Disc extends Pool {
 /** Wider than any coronary artery. */
 const POOL_RADIUS_MM = 4.5;
 const BALL = fan(30);
+/** The root may go on this far beyond the part of the aorta that is round in the slices. */
+const ROOT_REACH_MM = 42;
 const RIM_RAYS = 20;
 const RIM_STEP_MM = 1;
 const RIM_SAMPLES = 46;
@@ -45,6 +47,26 @@ export function poolsAhead(scene: Scene, end: Pose, reachMm: number, dip: number
     if (level === undefined) return [];
     const darkest = quantile(scene.probe.along(end.centre, direction, 0.5, 2 * (POOL_RADIUS_MM + reachMm)), 0.06);
     return darkest > level - dip * (level - scene.background) ? [{ centre, level }] : [];
+  });
+}
+
+export function axisNear({ aortaAxis }: Scene, place: Vec3): PatientPoint[] {
+  return aortaAxis.filter((onAxis) => distance(onAxis, place) < ROOT_REACH_MM);
+}
+
+/** Whether blood runs unbroken from a pool to the aorta's axis. */
+export function isInAorta(scene: Scene, { centre, level }: Pool): boolean {
+  const height = level - scene.background;
+  if (Math.abs(Math.log(height / spanOf(scene))) > 0.35) return false;
+  return axisNear(scene, centre).some((onAxis) => {
+    const way = scene.probe.along(
+      centre,
+      normalized(subtract(onAxis, centre)),
+      0.5,
+      Math.ceil(2 * distance(onAxis, centre)),
+    );
+    const darkest = Math.min(level, scene.blood) - 0.2 * height - 1.5 * scene.noise;
+    return way.every((value, n) => n < 2 || (value + way[n - 1] + way[n - 2]) / 3 > darkest);
   });
 }
 

@@ -1,5 +1,4 @@
 import { distance, dot, normalized, subtract } from '../../core/geometry/vec3';
-import type { Vec3 } from '../../core/geometry/vec3';
 import { median, quantile } from '../../core/statistics';
 import { follow } from './follow';
 import type { Field } from './follow';
@@ -9,10 +8,9 @@ import { reversed } from './particles';
 import { Network, upstreamOf } from './network';
 import type { Node } from './network';
 import type { Pose } from './particles';
-import { aortaLikeness, poolsAhead } from './pools';
+import { aortaLikeness, axisNear, isInAorta, poolsAhead } from './pools';
 import type { Pool } from './pools';
 import { refined } from './refine';
-import { spanOf } from './scene';
 import type { Scene } from './scene';
 import type { Section } from './section';
 
@@ -25,11 +23,8 @@ export interface Root {
 }
 
 const CALIBRE_STEPS = 14;
-/** A pool far from the pipe that was taken for the aorta has more to prove. */
-const LEAST_AORTA_LIKENESS = { expected: 0.5, elsewhere: 0.78 };
+const LEAST_AORTA_LIKENESS = 0.65;
 const OVERSHOOT_STEPS = 30;
-const ROOT_REACH_MM = 32;
-const LEAST_AORTA_ENHANCEMENT = 0.68;
 /** How far beyond a vessel's end the aorta may begin, and how dark the way may get. Motion can blur an ostium away. */
 const WAYS_TO_AORTA = [
   { reachMm: 2, dip: 0.3 },
@@ -43,21 +38,18 @@ function calibreAt(tip: Node): number {
   return median(upstreamOf(tip, CALIBRE_STEPS).map(({ radiusMm }) => radiusMm));
 }
 
-function isNearAorta({ aortaAxis }: Scene, place: Vec3): boolean {
-  return aortaAxis.some((onAxis) => distance(onAxis, place) < ROOT_REACH_MM);
-}
-
 /** The aorta, if the vessel that ends at `end` comes out of it. */
 export function aortaAt(scene: Scene, end: Pose, ways = WAYS_TO_AORTA): Pool | undefined {
   const tried: Pool[] = [];
+  const isAortaLike = (pool: Pool): boolean => {
+    if (tried.some(({ centre }) => distance(centre, pool.centre) < 9)) return false;
+    tried.push(pool);
+    return aortaLikeness(scene, pool) > LEAST_AORTA_LIKENESS;
+  };
+  const isAorta = (pool: Pool): boolean => (scene.aortaAxis.length > 0 ? isInAorta(scene, pool) : isAortaLike(pool));
   for (const { reachMm, dip } of ways) {
-    for (const pool of poolsAhead(scene, end, reachMm, dip)) {
-      if (tried.some(({ centre }) => distance(centre, pool.centre) < 9)) continue;
-      tried.push(pool);
-      if (pool.level - scene.background < LEAST_AORTA_ENHANCEMENT * spanOf(scene)) continue;
-      const isElsewhere = scene.aortaAxis.length > 0 && !isNearAorta(scene, pool.centre);
-      if (aortaLikeness(scene, pool) > LEAST_AORTA_LIKENESS[isElsewhere ? 'elsewhere' : 'expected']) return pool;
-    }
+    const pool = poolsAhead(scene, end, reachMm, dip).find(isAorta);
+    if (pool) return pool;
   }
   return undefined;
 }
@@ -113,11 +105,12 @@ export function findRoot(
       .sort((a, b) => calibreAt(b) - calibreAt(a));
     tips.push(...ends);
     for (const end of ends) {
-      if (calibreAt(end) < 0.85 * wide || tree.covers(end.centre)) continue;
+      if (calibreAt(end) < (scene.aortaAxis.length > 0 ? 0.7 : 0.85) * wide || tree.covers(end.centre)) continue;
       // Where the ostium is blurred or calcified, a run may overshoot it along the aorta's wall.
-      const overshoot = isNearAorta(scene, end.centre)
-        ? upstreamOf(end, OVERSHOOT_STEPS).filter((node, n) => n % 5 === 4 && node !== hub)
-        : [];
+      const overshoot =
+        axisNear(scene, end.centre).length > 0
+          ? upstreamOf(end, OVERSHOOT_STEPS).filter((node, n) => n % 5 === 4 && node !== hub)
+          : [];
       for (const node of [end, ...overshoot]) {
         const aorta = aortaAt(scene, node, node === end ? WAYS_TO_AORTA : WAYS_TO_AORTA.slice(0, 1));
         if (aorta) return { trunk: trunkFrom(node), aorta };
@@ -140,5 +133,7 @@ export function findRoot(
     if (root) return root;
   }
   const [widest] = tips.filter(({ children }) => children.length === 0).sort((a, b) => calibreAt(b) - calibreAt(a));
-  return { trunk: trunkFrom(widest ?? tips[0]) };
+  // The pipe that was taken for the aorta may have been something else.
+  const source = widest ?? tips[0];
+  return { trunk: trunkFrom(source), aorta: aortaAt({ ...scene, aortaAxis: [] }, source, WAYS_TO_AORTA.slice(0, 1)) };
 }

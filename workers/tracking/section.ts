@@ -37,6 +37,11 @@ export function typical(run: readonly Section[], measure: 'radiusMm' | 'level' |
   return median(run.map((section) => section[measure]));
 }
 
+/** How far a run's lumen stands above fat. */
+export function heightOf({ background }: Scene, run: readonly Section[]): number {
+  return typical(run, 'level') - background;
+}
+
 /** The circle through the walls that rays found: its radius, and its centre along the first and the fourth ray. */
 function fitCircle(walls: number[], trust: number[]): [radius: number, u: number, v: number] {
   let [radius, u, v] = [median(walls.filter((_, ray) => trust[ray] > 0)), 0, 0];

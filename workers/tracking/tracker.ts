@@ -17,6 +17,7 @@ import { Growth } from './grow';
 import { Network } from './network';
 import { ostiaOf } from './ostia';
 import type { Ostium } from './ostia';
+import { isInAorta } from './pools';
 import { refined } from './refine';
 import { findRoot } from './root';
 import { sceneAround } from './scene';
@@ -79,6 +80,7 @@ function withVessel(
         0.7,
       );
   if (aorta) scene.ostium = trunk[0].centre;
+  if (aorta && !isInAorta(scene, aorta)) scene.aortaAxis = [];
   const growth = new Growth(rooted, true);
   const trace = follow(rooted, trunk[trunk.length - 1]);
   const sections = refined(scene, [...trunk, ...trace.poses.slice(1)]);

@@ -1,5 +1,5 @@
 import { distance } from '../../core/geometry/vec3';
-import { meanPose, PARTICLES } from './particles';
+import { meanPose } from './particles';
 import type { Particles, Pose } from './particles';
 import { State } from './ribbon';
 
@@ -27,19 +27,19 @@ export function splitOff({ states, weights }: Particles, whole: Pose): Pose | un
   let spread = 0;
   let farthest = 0;
   let farthestPull = 0;
-  for (let n = 0; n < PARTICLES; n++) {
+  for (let n = 0; n < weights.length; n++) {
     const pull = weights[n] * jointDistance(states, n * State.Length, whole);
     spread += pull;
     if (pull > farthestPull) [farthest, farthestPull] = [n, pull];
   }
   if (spread < 0.4 * whole.radiusMm ** 2 + 0.3) return undefined;
-  const shares = [new Float64Array(PARTICLES), new Float64Array(PARTICLES)];
+  const shares = [new Float64Array(weights.length), new Float64Array(weights.length)];
   shares[1][farthest] = 1;
   let means = [whole, meanPose(states, shares[1])];
   let secondWeight = 0;
   for (let round = 0; round < ROUNDS; round++) {
     secondWeight = 0;
-    for (let n = 0, at = 0; n < PARTICLES; n++, at += State.Length) {
+    for (let n = 0, at = 0; n < weights.length; n++, at += State.Length) {
       const cluster = jointDistance(states, at, means[1]) < jointDistance(states, at, means[0]) ? 1 : 0;
       shares[cluster][n] = weights[n];
       shares[1 - cluster][n] = 0;
@@ -52,6 +52,6 @@ export function splitOff({ states, weights }: Particles, whole: Pose): Pose | un
   if (!apart || Math.min(secondWeight, 1 - secondWeight) < LEAST_WEIGHT) return undefined;
   const heavier = secondWeight > 0.5 ? 1 : 0;
   const kept = Math.max(secondWeight, 1 - secondWeight);
-  for (let n = 0; n < PARTICLES; n++) weights[n] = shares[heavier][n] / kept;
+  for (let n = 0; n < weights.length; n++) weights[n] = shares[heavier][n] / kept;
   return means[1 - heavier];
 }

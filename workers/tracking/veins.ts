@@ -1,12 +1,14 @@
-import { distance, dot, moved, normalized, subtract } from '../../core/geometry/vec3';
+import { dot, normalized, subtract } from '../../core/geometry/vec3';
 import { clamp, quantile } from '../../core/statistics';
+import { approach, missOf } from './candidate';
 import type { Candidate } from './candidate';
 import { follow } from './follow';
 import type { Field } from './follow';
 import { upstreamOf } from './network';
-import { STEP_MM } from './particles';
-import { blurAcross } from './scene';
-import { typical } from './section';
+import type { Network, Node } from './network';
+import { headingOf, reversed, STEP_MM } from './particles';
+import { blurAcross, spanOf } from './scene';
+import { heightOf, typical } from './section';
 import type { Section } from './section';
 
 /** The steps on either side of a junction that are compared. */
@@ -20,7 +22,9 @@ const DIM_SHARE = 0.78;
 /** A faint vessel with less evidence is not worth the risk. */
 const SLIGHT_MM = 22;
 /** What passing by counts for among the signs of a vein. */
-const PASSING = 1.5;
+const PASSING = 2.6;
+const RUN_UP_STEPS = 12;
+const PAST_STEPS = 10;
 /** A wider artery that widens is more likely smeared by motion than at its end. */
 const THIN_MM = 1.45;
 const WIDENING = 1.25;
@@ -48,65 +52,72 @@ export function arterialSteps(sections: readonly Section[]): number {
   return faintest < 0.5 * quantile(before, 0.5) ? before.indexOf(faintest) : 0;
 }
 
-/** The candidate's line where it first stands clear of the tree, pointing back at it. */
-function approach({ network }: Field, { sections }: Candidate): Pick<Section, 'centre' | 'tangent'> {
-  const clear = Math.max(
-    0,
-    sections.findIndex(({ centre, radiusMm }) => !network.covers(centre, radiusMm + 0.5)),
-  );
-  const { centre } = sections[clear];
-  return { centre, tangent: normalized(subtract(centre, sections[Math.min(sections.length - 1, clear + 5)].centre)) };
-}
-
-/** By how many of an artery's radii that line misses its centre. A branch points at its parent, a vein past it. */
-function miss(field: Field, candidate: Candidate): number {
-  const { centre, tangent } = approach(field, candidate);
-  const misses = field.network.within(centre, 8).map((node) => {
-    const ahead = clamp(dot(subtract(node.centre, centre), tangent), 0, 10);
-    return distance(node.centre, moved(centre, tangent, ahead)) / node.radiusMm;
+/** Whether the candidate's vessel, followed backwards, runs on beyond the artery that it seems to leave. */
+function passesBy(field: Field, { sections }: Candidate): boolean {
+  const runUp = Math.min(sections.length - 1, RUN_UP_STEPS);
+  const { poses } = follow(field, reversed(sections[runUp]), {
+    longestMm: (runUp + 3 * PAST_STEPS) * STEP_MM,
+    calibreMm: 3,
   });
-  return Math.min(...misses);
+  if (poses.length < runUp + PAST_STEPS) return false;
+  const heading = normalized(subtract(poses[runUp + PAST_STEPS - 1].centre, poses[runUp].centre));
+  return dot(heading, approach(field, sections).tangent) > 0.3;
 }
 
-/** Whether the candidate's vessel runs straight on, beyond the artery that it seems to leave. */
-function passesBy(field: Field, candidate: Candidate): boolean {
-  const { facingBack } = candidate;
-  const { poses } = follow(field, facingBack, { longestMm: 16, calibreMm: 2 * facingBack.radiusMm });
-  const beyond = poses.slice(-6);
-  if (poses.length < 14 || beyond.some(({ centre }) => field.network.covers(centre, 0.8))) return false;
-  const heading = normalized(subtract(poses[13].centre, poses[8].centre));
-  return dot(heading, approach(field, candidate).tangent) > 0.5;
+/** Each sign counts for about 1 where it is plain, and for less than 0 where it speaks for an artery. */
+function signsOfVein(
+  field: Field,
+  { sections, trace, isContinuation }: Candidate,
+  parent: Node,
+  veins: Network,
+): Record<string, number> {
+  const { scene } = field;
+  const first = sections.slice(0, COMPARED_STEPS);
+  const feeding = upstreamOf(parent, 2 * COMPARED_STEPS);
+  const share = typical(first, 'enhancement') / Math.min(1, typical(feeding, 'enhancement'));
+  const brightness = heightOf(scene, first) / heightOf(scene, feeding);
+  const widthInBlurs = (run: Section[]): number => typical(run, 'radiusMm') / blurAcross(scene, run[0].tangent);
+  const isWide = widthInBlurs(first) > 2.4 && typical(first, 'radiusMm') > 0.88 * typical(feeding, 'radiusMm');
+  // Near the apex, arteries and veins end side by side.
+  const isPastThinEnd = widthInBlurs(feeding) < 2.1;
+  const miss = missOf(field, sections);
+  // The enhancement of a thin vessel is a guess, so only one that is bright as well is cleared by it.
+  const isBright =
+    brightness > 0.8 && typical(first, 'enhancement') > BRIGHTEST_VEIN && heightOf(scene, first) > 0.6 * spanOf(scene);
+  return {
+    dim: isBright ? -1.5 - Math.min(1.5, trace.evidence / SLIGHT_MM) : clamp((DIM_SHARE - share) / 0.12, -0.8, 2.2),
+    wideAndDim: isWide && !isBright && !isContinuation ? clamp((0.97 - share) / 0.1, 0, 1.3) : 0,
+    slight: brightness < 0.62 || isPastThinEnd ? clamp((SLIGHT_MM - trace.evidence) / 4, 0, 2.6) : 0,
+    patchy: clamp((0.75 - trace.evidence / (STEP_MM * trace.poses.length)) / 0.25, -0.4, 1.5),
+    // A vein is met many times, and must not get in by one lucky run.
+    known: isBright ? 0 : Math.min(2, sections.filter(({ centre }) => veins.covers(centre)).length / 10),
+    // A step between heartbeats may shift a continuation by its own width.
+    astray: isContinuation
+      ? clamp((miss - 2.2) / 0.8, isPastThinEnd ? -0.5 : -1.2, 1.5)
+      : clamp((miss - 1.2) / 0.5, -1.3, 2),
+  };
+}
+
+/** No one sign tells a vein, or a strand of tissue, from a faint artery, so they are added up. */
+export function looksLikeVein(field: Field, candidate: Candidate, veins: Network): boolean {
+  const { parent, sections } = candidate;
+  if (!parent) return typical(sections.slice(0, COMPARED_STEPS), 'enhancement') < DIM_SHARE;
+  const sum = Object.values(signsOfVein(field, candidate, parent, veins)).reduce((total, sign) => total + sign, 0);
+  return sum > 0 || (sum + PASSING > 0 && passesBy(field, candidate));
 }
 
 /**
- * No one sign tells a vein, or a strand of tissue, from a faint artery, so they are added up. Each counts for about 1
- * where it is plain, and less than 0 where it speaks for an artery.
+ * A run may slip from an artery into a vein that touches it. That shows once the artery's own continuation is found:
+ * `arm`, which leaves the run at `fork`, is then straighter and brighter than the `rest` of the run.
  */
-export function looksLikeVein(field: Field, candidate: Candidate): boolean {
-  const { scene } = field;
-  const { parent, sections, trace, isContinuation } = candidate;
-  const first = sections.slice(0, COMPARED_STEPS);
-  if (!parent) return typical(first, 'enhancement') < DIM_SHARE;
-  const feeding = upstreamOf(parent, 2 * COMPARED_STEPS);
-  const share = typical(first, 'enhancement') / Math.min(1, typical(feeding, 'enhancement'));
-  const brightness = (typical(first, 'level') - scene.background) / (typical(feeding, 'level') - scene.background);
-  const isWide =
-    typical(first, 'radiusMm') >
-    Math.max(2.4 * blurAcross(scene, first[0].tangent), 0.88 * typical(feeding, 'radiusMm'));
-  // Near the apex, arteries and veins end side by side.
-  const isPastThinEnd = typical(feeding, 'radiusMm') < 2.1 * blurAcross(scene, parent.tangent);
-  const signs = {
-    // The enhancement of a thin vessel is a guess, so only one that is bright as well is cleared by it.
-    dim: clamp(
-      (DIM_SHARE - share) / 0.12,
-      brightness > 0.8 && typical(first, 'enhancement') > BRIGHTEST_VEIN ? -2.5 : -1,
-      2.2,
-    ),
-    wideAndDim: !isContinuation && isWide && share < 0.85 ? 0.8 : 0,
-    slight: brightness < 0.62 || isPastThinEnd ? clamp((SLIGHT_MM - trace.evidence) / 4, 0, 2.6) : 0,
-    patchy: clamp((0.75 - trace.evidence / (STEP_MM * trace.poses.length)) / 0.25, -0.4, 1.5),
-    astray: isContinuation ? (isPastThinEnd ? -0.3 : -1.2) : clamp((miss(field, candidate) - 1.2) / 0.5, -1.3, 2),
-  };
-  const sum = Object.values(signs).reduce((total, sign) => total + sign, 0);
-  return sum > 0 || (sum + PASSING > 0 && passesBy(field, candidate));
+export function hasSlipped(fork: Node, rest: Section[], arm: Section[]): boolean {
+  const behind = upstreamOf(fork, COMPARED_STEPS);
+  const [dim, bright, before] = [rest, arm, behind].map((run) =>
+    Math.min(1, typical(run.slice(0, 2 * COMPARED_STEPS), 'enhancement')),
+  );
+  const straightness = (run: Section[]): number => -dot(headingOf(behind), headingOf(run));
+  const isAsWide = typical(rest.slice(0, COMPARED_STEPS), 'radiusMm') > 0.95 * typical(behind, 'radiusMm');
+  return (
+    isAsWide && dim < 0.87 * Math.min(bright, before) && straightness(arm) > Math.max(0.5, straightness(rest) - 0.1)
+  );
 }

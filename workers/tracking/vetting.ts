@@ -6,8 +6,7 @@ import { upstreamOf } from './network';
 import { STEP_MM } from './particles';
 import { poolsAhead } from './pools';
 import { blurAcross } from './scene';
-import { typical } from './section';
-import type { Section } from './section';
+import { heightOf, typical } from './section';
 
 const FIRST_STEPS = 22;
 /** A branch needs this much evidence clear of the tree, and more for each millimetre of gap before it. */
@@ -30,8 +29,7 @@ export function objectionTo({ scene, network }: Field, candidate: Candidate, roo
   if (!rooted) return undefined;
   if (trace.ending === 'left the heart') return 'not coronary';
   // Contrast only fades downstream. What is much brighter than its parent is bone, wire or a chamber.
-  const height = (run: Section[]): number => typical(run, 'level') - scene.background;
-  if (height(sections) > MOST_BRIGHTENING * height(upstreamOf(parent, 2 * FIRST_STEPS)))
+  if (heightOf(scene, sections) > MOST_BRIGHTENING * heightOf(scene, upstreamOf(parent, 2 * FIRST_STEPS)))
     return 'brighter than its parent';
   if (evidence < Math.min(AMPLE_EVIDENCE_MM, 0.3 * STEP_MM * apart.length)) return 'patchy';
   const endsInPool =
@@ -45,7 +43,7 @@ export function objectionTo({ scene, network }: Field, candidate: Candidate, roo
       0.75,
     );
   // A stenosis may narrow the parent just here, so a crisp lumen is compared with more of it. An appendage is not crisp.
-  const isCrisp = typical(first, 'contrast') > 0.62 * (typical(first, 'level') - scene.background);
+  const isCrisp = typical(first, 'contrast') > 0.62 * heightOf(scene, first);
   const widestMm = isContinuation ? 1.35 * calibre(50) + 0.2 : isCrisp ? 1.2 * calibre(60) + 0.2 : 1.1 * calibre(8);
   return typical(first, 'radiusMm') > widestMm ? 'wider than its parent' : undefined;
 }
