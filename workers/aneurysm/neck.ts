@@ -23,9 +23,13 @@ import { CENTRE_OFFSET, FACE_STRIDES, maskWhere } from './neighbourhood';
 import type { Sac } from './sac';
 
 const SPOKES = 48;
+/** A neck's area grows by more than this only where it opens into a vessel. */
+const FLARE = 1.15;
 const RAY_STEP_MM = 0.05;
-/** The waist is sought this many of the sac's radii to either side of where it meets the vessel. */
-const WAIST_SEARCH_RADII = 0.2;
+/** The waist is sought from this many of the sac's radii below its opening to this many above. */
+const WAIST_BELOW_RADII = 0.3;
+const WAIST_ABOVE_RADII = 0.2;
+const WAIST_STEP_RADII = 0.04;
 
 export function pointOf({ around: { grid } }: Sac, offset: number): PatientPoint {
   return toPatient(grid, indexOfOffset(grid, offset));
@@ -95,15 +99,33 @@ export function widthOf(outline: PatientPoint[]): number {
   return median(chordsOf(outline), (chord) => distance(...chord)) ?? 0;
 }
 
+/** The mean square of the outline's radius. */
+function areaIn(sac: Sac, plane: NeckPlane): number {
+  return mean(outlineIn(sac, plane), (point) => distance(point, plane.centre) ** 2) ?? 0;
+}
+
+/** A long sac outruns its own claim, so its opening is carried on until it meets a vessel or flares. */
+function carriedToVessel(sac: Sac, opening: NeckPlane): NeckPlane {
+  const { grid, stepMm, lumen } = sac.around;
+  const largestArea = FLARE * areaIn(sac, opening);
+  for (let plane = opening; ;) {
+    const next = { ...plane, centre: moved(plane.centre, plane.normal, -stepMm) };
+    const offset = offsetAt(grid, next.centre);
+    if (offset === undefined || !lumen.voxels[offset]) return opening;
+    if (sac.outsideMm[offset] < stepMm || areaIn(sac, next) > largestArea) return plane;
+    plane = next;
+  }
+}
+
 /** The waist next to the sac's opening or, for a sac with no waist, the opening itself. */
 function findNeck(sac: Sac): NeckPlane {
-  const opening = openingOf(sac);
-  const reachMm = WAIST_SEARCH_RADII * sac.around.sacRadiusMm;
-  const planes = range(-4, 5).map((n) => ({
+  const opening = carriedToVessel(sac, openingOf(sac));
+
+  const planes = range(-WAIST_BELOW_RADII, WAIST_ABOVE_RADII, WAIST_STEP_RADII).map((radii) => ({
     ...opening,
-    centre: moved(opening.centre, opening.normal, (n / 4) * reachMm),
+    centre: moved(opening.centre, opening.normal, radii * sac.around.sacRadiusMm),
   }));
-  const areas = planes.map((plane) => mean(outlineIn(sac, plane), (point) => distance(point, plane.centre) ** 2) ?? 0);
+  const areas = planes.map((plane) => areaIn(sac, plane));
   const narrowest = least(range(planes.length), (n) => areas[n]) ?? 0;
   return narrowest > 0 && narrowest < planes.length - 1 ? planes[narrowest] : opening;
 }

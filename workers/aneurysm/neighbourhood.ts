@@ -76,11 +76,11 @@ export function partAt({ grid, voxels }: Mask, offset: number): Mask {
   );
 }
 
-export function neighbourhoodOf(volume: Volume, centre: PatientPoint): Neighbourhood {
+export function neighbourhoodOf(volume: Volume, centre: PatientPoint, widening: number): Neighbourhood {
   const sample = endlessSampler(volume);
   const voxelMm = Math.min(...volume.grid.spacing);
   const { wallValue, contrast, noise, radiusMm } = probeFrom(centre, sample, voxelMm);
-  const reachMm = SAC_REACH_RADII * radiusMm + VESSEL_REACH_MM;
+  const reachMm = widening * (SAC_REACH_RADII * radiusMm + VESSEL_REACH_MM);
   const stepMm = reachMm / (HALF_SIDE - 1);
   const unplaced: Grid = {
     ...volume.grid,

@@ -69,14 +69,14 @@ function stampVessel(around: Neighbourhood, outsideMm: Float32Array, path: numbe
  * Rebuilds the vessels that pass the sac, and gives each voxel's distance outside them, up to `CLAIM_MM`. A vessel
  * leaves the neighbourhood and a sac does not, so the vessels are the paths from the widest exit to the others.
  */
-export function outsideVessels(around: Neighbourhood): Float32Array {
+export function outsideVessels(around: Neighbourhood): { outsideMm: Float32Array; exits: number } {
   const { grid, stepMm, reachMm, brightness, fromCentreMm, lumen, lumenOffsets, depthMm } = around;
   const outsideMm = new Float32Array(lumen.voxels.length).fill(CLAIM_MM);
   const exits = sort(
     lumenOffsets.filter((offset) => fromCentreMm[offset] > reachMm - stepMm),
     (a, b) => depthMm[b] - depthMm[a] || brightness.voxels[b] - brightness.voxels[a],
   );
-  if (exits.length === 0) return outsideMm;
+  if (exits.length === 0) return { outsideMm, exits: 0 };
   // Paths keep to deep, fast blood. Depth beyond the main vessel's earns nothing, or they would swerve into the sac.
   const pathTo = cheapestPaths(lumen, exits[0], (offset) => {
     const roomMm = Math.min(depthMm[offset], depthMm[exits[0]]) - stepMm / 2;
@@ -95,5 +95,5 @@ export function outsideVessels(around: Neighbourhood): Float32Array {
     const stump = pathTo(CENTRE_OFFSET).filter((offset) => fromCentreMm[offset] > SWOLLEN_RADII * around.sacRadiusMm);
     stampVessel(around, outsideMm, stump);
   }
-  return outsideMm;
+  return { outsideMm, exits: traced.length };
 }

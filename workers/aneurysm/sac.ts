@@ -24,6 +24,8 @@ const REACH_RADII_PER_MM = 0.35;
 /** A click with less than this share of the depth that it could have is off-centre. */
 const CENTRED_DEPTH = 0.7;
 const MOST_RECENTRINGS = 3;
+/** A lone exit may be the rest of a long sac, so the neighbourhood is widened by this much to look beyond it. */
+const WIDENING = 1.6;
 /** With less of it outside the vessels, the "sac" is a stretch of vessel. */
 const LEAST_SHARE_OUTSIDE = 0.05;
 
@@ -57,11 +59,12 @@ function addLobes({ around: { grid, lumenOffsets }, outsideMm, mask }: Sac): voi
 }
 
 /** The blood about `click` that the sac has a better claim to than any vessel has. */
-export function findSac(volume: Volume, click: PatientPoint, recentrings = 0): Sac {
-  const around = neighbourhoodOf(volume, click);
-  const outsideMm = outsideVessels(around);
+export function findSac(volume: Volume, click: PatientPoint, recentrings = 0, widening = 1): Sac {
+  const around = neighbourhoodOf(volume, click, widening);
+  const { outsideMm, exits } = outsideVessels(around);
+  if (exits === 1 && widening === 1) return findSac(volume, click, recentrings, WIDENING);
   const centre = recentrings < MOST_RECENTRINGS && betterCentre(around, outsideMm);
-  if (centre) return findSac(volume, centre, recentrings + 1);
+  if (centre) return findSac(volume, centre, recentrings + 1, widening);
 
   const { grid, lumenOffsets, fromCentreMm, sacRadiusMm } = around;
   const claimed = lumenOffsets.filter(
