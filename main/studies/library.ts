@@ -73,7 +73,9 @@ export class Library {
 
   async entry(id: string): Promise<Placed> {
     const { recent, folders } = (await this.load()).index;
-    const entry = [...recent, ...folders.flatMap(placedIn)].find((each) => each.id === id);
+    const isWanted = (each: { id: string }): boolean => each.id === id;
+    const listed = folders.flatMap((folder) => placedIn({ ...folder, found: folder.found.filter(isWanted) }));
+    const entry = recent.find(isWanted) ?? listed.at(0);
     if (!entry) throw new InputError('That study is no longer in the library.');
     return entry;
   }

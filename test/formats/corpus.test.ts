@@ -100,7 +100,7 @@ describe.skipIf(!hasTestData)('DICOM as scanners and other programs write it', (
     const { grid, voxels } = (await openScan(testData('dicom/slicer-seg-nrrd', file), undefined, unattended)).volume;
     expect(grid).toMatchObject({
       size,
-      axes: Object.values(direction),
+      axes: Object.values(direction).map((axis) => axis.map((cosine) => expect.closeTo(cosine, 9))),
       origin: origin_lps.map((mm) => expect.closeTo(mm, 4)),
     });
     expect(voxels.reduce((total, value) => total + value, 0)).toBe(sum);

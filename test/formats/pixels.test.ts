@@ -134,6 +134,16 @@ describe.skipIf(!hasPeers)("other programs' encodings", () => {
     }
   });
 
+  it.each(['+eb', '+ee', '+ep'])('lossy JPEG (%s) decodes as DCMTK decodes it', async (process) => {
+    const PixelData = Uint16Array.from({ length: 1024 }, (_, n) => (n % 32 > 13 ? 4095 : n));
+    const folder = folderOf({
+      plain: slice(0, 0, { ...TWELVE_BITS, Rows: 32, Columns: 32, PixelRepresentation: 0, PixelData }),
+    });
+    execFileSync('dcmcjpeg', [process, join(folder, 'plain'), join(folder, 'encoded')]);
+    execFileSync('dcmdjpeg', [join(folder, 'encoded'), join(folder, 'decoded')]);
+    expect((await open(join(folder, 'encoded'))).volume).toEqual((await open(join(folder, 'decoded'))).volume);
+  });
+
   it.each([0, 1])('a JPEG 2000 codestream of signedness %i reads as the header says', async (signed) => {
     const values = [-2048, -1, 0, 2047];
     const stored = Int16Array.from({ length: 64 * 64 }, (_, n) => (signed ? values[n % 4] : values[n % 4] & 0xfff));

@@ -197,6 +197,7 @@ describe('damaged and packed studies', () => {
   it.each([
     ['pixels', 5],
     ['header', 101],
+    ['first bytes', 9999],
     ['header, between two elements', 36],
   ])('name a file cut in its %s, and open the rest', async (_, bytes) => {
     const scan = await open(folderOf({ ...stack(0), 'last.dcm': cut(slice(6), bytes) }));

@@ -12,7 +12,6 @@ declare module '@cornerstonejs/codec-*' {
   export interface WasmDecoder {
     getEncodedBuffer: (length: number) => Uint8Array;
     decode: () => void;
-    getFrameInfo: () => { bitsPerSample: number; isSigned?: boolean };
     getDecodedBuffer: () => Uint8Array;
   }
   const load: (options: { print: () => void; printErr: () => void }) => Promise<Record<string, new () => WasmDecoder>>;

@@ -1,8 +1,6 @@
 /** The two loops that every CT voxel passes through, done on two 16-bit values at a time. */
 import type { Samples } from './samples';
 
-const LOW_BITS = 0x7fff7fff;
-const SIGN_BITS = 0x80008000 | 0;
 /** Times a 16-bit pattern, gives it in both halves of a pair. */
 const BOTH = 0x10001;
 
@@ -36,11 +34,15 @@ export function addInPairs(samples: Samples, intercept: number, target: Int16Arr
   const from = pairsOf(samples);
   const to = pairsOf(target);
   if (!from || !to || Math.abs(intercept) > 0x7fff) return false;
+  // Local, so that they compile to constants.
+  const LOW_BITS = 0x7fff7fff;
+  const SIGN_BITS = ~LOW_BITS;
   const added = Math.imul(intercept & 0xffff, BOTH);
   const addedLow = added & LOW_BITS;
+  const count = to.length;
   let seen = 0;
   let overflow = 0;
-  for (let n = 0; n < to.length; n++) {
+  for (let n = 0; n < count; n++) {
     const pair = from[n];
     const sum = (((pair & LOW_BITS) + addedLow) | 0) ^ ((pair ^ added) & SIGN_BITS);
     seen |= pair;

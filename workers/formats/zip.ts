@@ -16,7 +16,7 @@ const STORED = 0;
 const DEFLATED = 8;
 const LOCAL_HEADER_BYTES = 30;
 /** Enough packed bytes for nearly any DICOM header. */
-const PEEK_BYTES = 16_384;
+const PEEK_BYTES = 32_768;
 
 export function isZip(start: Buffer): boolean {
   return ['PK\x03\x04', 'PK\x05\x06'].includes(start.toString('latin1', 0, 4));

@@ -33,3 +33,5 @@ export const CODECS: Partial<Record<string, Codec>> = {
   '1.2.840.10008.1.2.5': () => Promise.resolve(decodeRle),
   '1.2.840.10008.1.2.8.1': () => Promise.resolve(inflateFrame),
 };
+
+export const LOSSY_SYNTAX = /\.4\.(5[0135]|81|91|203)$/;

@@ -10,15 +10,15 @@ async function startDecoder(className: string, module: CodecModule): Promise<Dec
   const silent = (): void => undefined;
   const decoder = new (await (await module).default({ print: silent, printErr: silent }))[className]();
   return (encoded, shape) => {
-    checkCodestream(encoded, shape);
+    const bits = checkCodestream(encoded, shape);
     try {
       decoder.getEncodedBuffer(encoded.length).set(encoded);
       decoder.decode();
-      const { bitsPerSample, isSigned } = decoder.getFrameInfo();
+
       const values = decoder.getDecodedBuffer();
       return {
         values: new Uint8Array(values.buffer, values.byteOffset, values.length),
-        bits: isSigned ? 32 : bitsPerSample,
+        bits,
       };
     } catch (error) {
       // A failure may leave the module's memory in any state.

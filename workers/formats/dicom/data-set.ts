@@ -20,7 +20,7 @@ export const EXPLICIT_BIG_ENDIAN = '1.2.840.10008.1.2.2';
 const DEFLATED = '1.2.840.10008.1.2.1.99';
 
 const PREAMBLE_BYTES = 132;
-const FIRST_READ_BYTES = 8192;
+const FIRST_READ_BYTES = 24_576;
 /** Float, double and integer pixel data. */
 const PIXEL_TAGS = ['x7fe00008', 'x7fe00009', 'x7fe00010'];
 const PIXEL_GROUP = 0x7fe0;
@@ -57,13 +57,18 @@ function readMetaHeader(head: Buffer): { meta: DataSet; end: number } {
   return { meta, end: stream.position };
 }
 
-/** An element of the pixel group, without reading its value. dicom-parser does not know this group's VR `OV`. */
-function readPixelGroupElement(stream: ByteStream, explicit: boolean): Element {
-  const tag = dicomParser.readTag(stream);
-  const vr = explicit ? stream.readFixedString(2) : undefined;
-  if (explicit && vr !== 'UL') stream.seek(2);
-  const length = vr === 'UL' ? stream.readUint16() : stream.readUint32();
-  return { tag, vr, length, dataOffset: stream.position, hadUndefinedLength: length === 0xffffffff };
+/** The value representations with a 32-bit length. dicom-parser does not know the newer ones. */
+const LONG_VRS = new Set(
+  'OB OD OF OL OV OW SQ SV UC UN UR UT UV'.split(' ').map((vr) => Buffer.from(vr).readUInt16BE()),
+);
+const UNDEFINED_LENGTH = 0xffffffff;
+
+/** Moves from the start of an element to its value, and gives the value's length. */
+function enterElement(stream: ByteStream, explicit: boolean): number {
+  const { byteArray, position } = stream;
+  const isLong = explicit && LONG_VRS.has((byteArray[position + 4] << 8) | byteArray[position + 5]);
+  stream.seek(explicit ? (isLong ? 8 : 6) : 4);
+  return explicit && !isLong ? stream.readUint16() : stream.readUint32();
 }
 
 function checkNesting(element: Element, depth: number): void {
@@ -81,22 +86,34 @@ function readElements(file: DicomFile, head: Buffer, start: number): void {
   const { byteArrayParser, elements } = file.dataSet;
   const stream = new dicomParser.ByteStream(byteArrayParser, head, start);
   while (stream.position < head.length) {
-    if (byteArrayParser.readUint16(head, stream.position) === PIXEL_GROUP) {
-      const element = readPixelGroupElement(stream, explicit);
-      elements[element.tag] = element;
-      if (PIXEL_TAGS.includes(element.tag)) {
-        file.pixelData = element;
+    const { position } = stream;
+    const group = byteArrayParser.readUint16(head, position);
+    // Private elements are most of a scanner's header, and none is used.
+    if (group % 2 === 1 || group === PIXEL_GROUP) {
+      const length = enterElement(stream, explicit);
+      const dataOffset = stream.position;
+      stream.position = position;
+      const tag = group === PIXEL_GROUP ? dicomParser.readTag(stream) : '';
+      if (PIXEL_TAGS.includes(tag)) {
+        const vr = explicit ? stream.readFixedString(2) : undefined;
+        file.pixelData = elements[tag] = {
+          tag,
+          vr,
+          length,
+          dataOffset,
+          hadUndefinedLength: length === UNDEFINED_LENGTH,
+        };
         return;
       }
-      stream.seek(element.length);
-    } else {
-      const element = explicit
-        ? dicomParser.readDicomElementExplicit(stream, [])
-        : dicomParser.readDicomElementImplicit(stream);
-      if (stream.position > head.length) break;
-      if (element.items) checkNesting(element, 1);
-      elements[element.tag] = element;
+      stream.position = length === UNDEFINED_LENGTH ? position : dataOffset + length;
+      if (length !== UNDEFINED_LENGTH) continue;
     }
+    const element = explicit
+      ? dicomParser.readDicomElementExplicit(stream, [])
+      : dicomParser.readDicomElementImplicit(stream);
+    if (stream.position > head.length) break;
+    if (element.items) checkNesting(element, 1);
+    elements[element.tag] = element;
   }
   if (stream.position !== file.bytes.size) throw new Error('The data set goes on.');
 }

@@ -1,7 +1,7 @@
 import { InputError } from '../../../core/errors';
 import { checkVolumeSize, formatCount, LIMITS } from '../../../core/limits';
 import type { Bytes } from '../bytes';
-import { CODECS } from '../codecs/codecs';
+import { CODECS, LOSSY_SYNTAX } from '../codecs/codecs';
 import { sampleBytes, viewSamples } from '../samples';
 import type { Samples, SampleType } from '../samples';
 import { keepStoredBits } from '../word-pairs';
@@ -122,7 +122,8 @@ export function framesOf({ dataSet, pixelData, transferSyntax, bytes }: DicomFil
       if (!same && width !== 1 && width !== 2) throw new Error('The frame has another size than its header.');
       // The header, not the codestream, says whether the bits are a signed number.
       const samples = viewSamples(values, same ? sampleType : `${signed ? '' : 'u'}int${width === 1 ? 8 : 16}`);
-      const used = Math.min(bitsStored, bits);
+      // A lossy codec may overshoot the stored bits, and the brightest pixels would wrap round to black.
+      const used = !signed && LOSSY_SYNTAX.test(transferSyntax) ? bits : Math.min(bitsStored, bits);
       return used < 8 * width && !sampleType.startsWith('float')
         ? keepStoredBits(samples, used, used - 1, signed)
         : samples;

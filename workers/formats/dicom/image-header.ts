@@ -67,7 +67,11 @@ function addHeader(headers: Headers, location: Location, bytes: Bytes): void {
   const { name } = location;
   let seriesUid = '';
   try {
-    if (!isDicom(bytes)) return;
+    if (!isDicom(bytes)) {
+      // macOS leaves a "._" file beside each one that it copies.
+      if (/(^|[/\\])(?!\._)[^/\\]*\.dcm$/i.test(name)) throw new InputError(`${name} is cut short, or is not DICOM.`);
+      return;
+    }
     const file = parseDicomFile(bytes, name);
     const { dataSet } = file;
     const sopClassUid = code(dataSet, 'x00080016') || code(dataSet, 'x00020002');
