@@ -1,4 +1,4 @@
-import { CircleCheck, CircleX, WandSparkles } from 'lucide-react';
+import { CircleCheck, CircleX, Sprout } from 'lucide-react';
 import type { Tool, ViewEvent } from '../shell/feature';
 import { useViews } from '../views/view-state';
 import { applyEdit, drawing, useEditing } from './edit-state';
@@ -14,7 +14,7 @@ export const clickTools: Tool[] = [
   {
     id: 'grow-region',
     name: 'Grow region',
-    icon: WandSparkles,
+    icon: Sprout,
     shortcut: 'G',
     hint: 'Click to add what is joined to that place and looks like it, with Alt to erase it.',
     click: growRegion,

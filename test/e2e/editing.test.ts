@@ -1,8 +1,10 @@
 import { beforeEach, expect, test } from 'vitest';
-import { moved } from '../../core/geometry/vec3';
+import { offsetAt } from '../../core/geometry/grid';
+import { dot, moved, norm, subtract } from '../../core/geometry/vec3';
 import { countInRuns } from '../../core/image/runs';
 import { intersection, union, without } from '../../core/image/set-operations';
-import { BRIGHT_BALL, appOnSmallScan, at, ball, where } from './small-scan';
+import { centreAt, offsetsOf } from '../morphology/shapes';
+import { BRIGHT_BALL, appOnSmallScan, at, ball, grid, where } from './small-scan';
 import { clickAt, dragThrough, geometryOf, goTo, onScreen, showPanel } from './views';
 
 const scene = appOnSmallScan();
@@ -178,4 +180,28 @@ test('segmentations are named, coloured, combined and locked', async () => {
   await clickAt(page, 'axial', at(...RIGHT));
   await page.getByRole('alert').getByText('"Drawn" is locked').waitFor();
   expect(await scene.masks()).toEqual({ Artery: ball(LEFT, 4.25), Drawn: ball(near, 4.25) });
+});
+
+test('in a turned view, the brush paints the voxels that show under it', async () => {
+  const { page } = scene.app;
+  const centre = at(24, 24, 20);
+  await page.keyboard.press('v');
+  await goTo(page, centre);
+  const axial = await geometryOf(page, 'axial');
+  const handle = moved(centre, axial.right, 0.36 * Math.min(axial.width, axial.height) * axial.mmPerPixel);
+  await dragThrough(page, 'axial', [handle, moved(handle, axial.down, 11)]);
+  const { right, down, normal } = await geometryOf(page, 'coronal');
+  expect(Math.abs(dot(normal, grid.axes[0]))).toBeGreaterThan(0.3);
+
+  await chooseBrush('Round', 20);
+  await clickAt(page, 'coronal', centre);
+  await button('Edit Drawn').waitFor();
+  const painted = offsetsOf((await scene.masks()).Drawn);
+  for (let n = 0; n < 200; n++) {
+    const shown = moved(moved(centre, right, (n / 24) * Math.cos(n)), down, (n / 24) * Math.sin(n));
+    expect(painted).toContain(offsetAt(grid, shown));
+  }
+  const steps = painted.map((offset) => subtract(centreAt(grid, offset), centre));
+  expect(Math.max(...steps.map((step) => Math.abs(dot(step, normal))))).toBeLessThan(0.75);
+  expect(Math.max(...steps.map(norm))).toBeLessThan(10.2);
 });
