@@ -66,7 +66,7 @@ async function measurePeer(scratch: string, phantom: PhantomResult, [width, heig
   });
   try {
     const page = await electron.firstWindow();
-    await page.locator('input').setInputFiles(join(scratch, 'scan.raw'));
+    await page.locator('input').setInputFiles(join(scratch, 'scan.mhd.raw'));
     await page.evaluate(PROBE);
     const firstSlice = (await page.evaluate<number>(`show(${JSON.stringify(phantom)}, ${width}, ${height})`)) / 1000;
     const times = await paintAndScroll(page, [width / 2, height / 2]);

@@ -28,6 +28,8 @@ export const desktopContract = {
   chooseFileToSave: takes(
     z.object({ title: text, filters, defaultName: text.regex(/^[^/\\]+$/) }),
   ).gives<ChosenPath | null>(),
+  /** A part of the window, in CSS pixels, as a PNG file. */
+  capture: takes(z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int() })).gives<Uint8Array>(),
   setMenu: takes(z.array(menuSchema)).gives(),
   /** The window calls this once it listens; it then gets its port, and any path that the app was started with. */
   windowReady: takes(z.void()).gives(),

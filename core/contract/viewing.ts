@@ -7,5 +7,7 @@ export const viewingContract = {
   /** Adds it, or replaces the one with its id. */
   putMeasurement: takes(measurementSchema).gives(),
   removeMeasurement: takes(z.object({ id: z.string() })).gives(),
-  savePicture: takes(z.object({ file: chosenPathSchema, png: z.instanceof(Uint8Array) })).gives(),
+  savePicture: takes(
+    z.object({ file: chosenPathSchema, png: z.custom<Uint8Array>((png) => png instanceof Uint8Array) }),
+  ).gives(),
 };

@@ -35,6 +35,7 @@ const desktopHandlers: Handlers<typeof desktopContract, Desktop> = {
     });
     return canceled ? null : choose(filePath, 'write');
   },
+  capture: async (area, { window }) => (await window.webContents.capturePage(area)).toPNG(),
   setMenu: (menus, { window }) => showMenu(window, menus),
   windowReady: (_, { onWindowReady }) => onWindowReady(),
 };

@@ -35,9 +35,8 @@ export function meshOf(shape: Shape): Mesh | undefined {
   return tubes.get(line)?.mesh;
 }
 
-/** Each vertex's normal, weighted by its triangles' areas. The shader makes them unit length. */
-export function vertexNormals({ points, triangles }: Mesh): Float32Array {
-  const normals = new Float32Array(points.length);
+/** Adds each triangle's normal, weighted by its area, to its vertices' normals. The shader makes them unit length. */
+export function addNormals({ points, triangles }: Mesh, normals: Float32Array): void {
   for (let n = 0; n < triangles.length; n += 3) {
     const [a, b, c] = [3 * triangles[n], 3 * triangles[n + 1], 3 * triangles[n + 2]];
     for (let axis = 0; axis < 3; axis++) {
@@ -50,5 +49,4 @@ export function vertexNormals({ points, triangles }: Mesh): Float32Array {
       normals[c + axis] += area;
     }
   }
-  return normals;
 }

@@ -7,6 +7,7 @@ import type { Vec3 } from '../../core/geometry/vec3';
 import type { Volume } from '../../core/image/volume';
 import { LONGEST_TEXTURE_SIDE } from '../views/graphics';
 import type { GreyWindow } from '../views/windowing';
+import { pause } from './pause';
 
 const LONGEST_TURN_MS = 12;
 
@@ -85,7 +86,7 @@ export async function reducedVolume(
 
   for (let k = 0, turnEnds = 0; k < size[2]; k++) {
     if (performance.now() > turnEnds) {
-      await new Promise((resolve) => setTimeout(resolve));
+      await pause();
       if (!isWanted()) return undefined;
       turnEnds = performance.now() + LONGEST_TURN_MS;
     }

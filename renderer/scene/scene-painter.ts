@@ -10,6 +10,7 @@ import type { View, ViewId } from '../views/view';
 import { useViews } from '../views/view-state';
 import type { Painter } from '../views/Viewport';
 import { meshOf } from './meshes';
+import { pause } from './pause';
 import { pickMeshes, pickVolume } from './picking';
 import { reducedVolume } from './reduced-volume';
 import type { ReducedVolume } from './reduced-volume';
@@ -22,11 +23,9 @@ const MOST_VOXELS = { withCard: 2 ** 27, withoutCard: 2 ** 24 };
 /** The still picture waits until nothing has changed for this long. */
 const QUIET_MS = 250;
 const RESTART_MS = 500;
-/** The scan stands back once there is something drawn in front of it. */
-const BACKDROP_OPACITY = 0.4;
+/** The scan stands back, dim and grey, once there is something drawn in front of it. */
+const BACKDROP_OPACITY = 0.5;
 const SURFACE_SUPERSAMPLING = 4;
-
-const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 const identities = new WeakMap<object, number>();
 let identityCount = 0;
@@ -110,6 +109,7 @@ class ScenePainter implements Painter {
     if (key === this.shownKey) return;
     this.shownKey = key;
     context.reset();
+    context.fillRect(0, 0, width, height);
     context.scale(width / view.width, height / view.height);
     if (this.failure) return drawLabel(context, view, `No 3D view. ${this.failure}`, [30, view.height / 2], TEXT_COLOR);
     for (const picture of pictures) {
@@ -119,7 +119,9 @@ class ScenePainter implements Painter {
       const [w, h] = [picture.view.width, picture.view.height].map(
         (side) => (side * picture.view.mmPerPixel) / view.mmPerPixel,
       );
-      context.globalAlpha = picture === drawn.volume && pictures[1] ? BACKDROP_OPACITY : 1;
+      const isBackdrop = picture === drawn.volume && pictures[1];
+      context.globalAlpha = isBackdrop ? BACKDROP_OPACITY : 1;
+      context.globalCompositeOperation = isBackdrop ? 'luminosity' : 'source-over';
       context.drawImage(picture.canvas, x - w / 2, y - h / 2, w, h);
       context.canvas.dataset.drawnBy = 'vtk';
     }
@@ -141,6 +143,8 @@ class ScenePainter implements Painter {
     }
     element?.setAttribute('aria-busy', 'false');
     this.isWorking = false;
+    // The context may have been lost in the middle of a step.
+    if (this.failure && this.renderer?.stage.isLost && !this.isDisposed) setTimeout(() => void this.work(), RESTART_MS);
   }
 
   private isResting(): boolean {
@@ -154,6 +158,7 @@ class ScenePainter implements Painter {
     if (this.isDisposed) return;
     this.renderer?.stage.dispose();
     this.renderer = new SceneRenderer(() => void this.work());
+    if (this.view) await this.renderer.warmUp(this.view);
     for (const picture of Object.values(this.drawn)) picture.key = '';
   }
 

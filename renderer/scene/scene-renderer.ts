@@ -40,9 +40,17 @@ export class SceneRenderer {
     this.surfaceActors = new SurfaceActors(this.stage.surfaceRenderer);
   }
 
+  /** Compiles the surfaces' shader now, rather than in the middle of the user's first job. */
+  async warmUp(view: View): Promise<void> {
+    const mesh = { points: Float32Array.of(0, 0, 0, 1, 0, 0, 0, 0, 1), triangles: Uint32Array.of(0, 1, 2) };
+    await this.drawSurfaces([{ mesh, color: '#ffffff', opacity: 1 }], view, 1);
+  }
+
   async drawSurfaces(surfaces: Surface[], view: View, pixels: number): Promise<Picture> {
     const canvas = canvasFor(view, pixels);
-    this.surfaceActors.show(surfaces);
+    await this.surfaceActors.show(surfaces, () =>
+      this.stage.draw(this.stage.surfaceRenderer, view, canvasFor(view, 1), 0, 1),
+    );
     await this.stage.draw(this.stage.surfaceRenderer, view, canvas, 0, canvas.height);
     return { view, canvas };
   }
@@ -54,7 +62,11 @@ export class SceneRenderer {
     await this.stage.draw(this.stage.volumeRenderer, view, canvas, 0, canvas.height);
     this.pixelsAFrame = (canvas.width * canvas.height * FRAME_MS) / (performance.now() - started);
     // Gently, since one frame may also have compiled a shader or uploaded the volume.
-    this.draftPixels = Math.max(FEWEST_PIXELS, this.draftPixels / 1.5, Math.min(this.pixelsAFrame, 3 * this.draftPixels));
+    this.draftPixels = Math.max(
+      FEWEST_PIXELS,
+      this.draftPixels / 1.5,
+      Math.min(this.pixelsAFrame, 3 * this.draftPixels),
+    );
     return { view, canvas };
   }
 

@@ -6,6 +6,7 @@ import { attempt } from '../session/notices';
 import { useSession } from '../session/store';
 import type { Layer } from '../shell/feature';
 import { shownSegmentations, useOverlay } from '../slices/segmentation-layer';
+import { pause } from './pause';
 
 /** A surface follows once its mask has rested for this long, so that a stroke is not slowed by it. */
 const REST_MS = 200;
@@ -16,7 +17,7 @@ let isFetching = false;
 
 async function fetchSurface(id: string, runs: Runs): Promise<void> {
   isFetching = true;
-  await new Promise((resolve) => setTimeout(resolve, REST_MS));
+  await pause(REST_MS);
   const isAtRest = useSession.getState().masks[id]?.runs === runs;
   const fetched = isAtRest ? { [id]: { runs, mesh: await attempt(() => engine.surfaceOf({ id })) } } : {};
   isFetching = false;

@@ -1,4 +1,5 @@
 import vtkDataArray from '@kitware/vtk.js/Common/Core/DataArray';
+import vtkPoints from '@kitware/vtk.js/Common/Core/Points';
 import vtkImageData from '@kitware/vtk.js/Common/DataModel/ImageData';
 import vtkPiecewiseFunction from '@kitware/vtk.js/Common/DataModel/PiecewiseFunction';
 import vtkPolyData from '@kitware/vtk.js/Common/DataModel/PolyData';
@@ -10,11 +11,16 @@ import vtkVolume from '@kitware/vtk.js/Rendering/Core/Volume';
 import vtkVolumeMapper from '@kitware/vtk.js/Rendering/Core/VolumeMapper';
 import { BlendMode } from '@kitware/vtk.js/Rendering/Core/VolumeMapper/Constants';
 import { toRgba } from '@mantine/core';
+import { range as steps } from 'd3-array';
 import type { Mesh } from '../../core/geometry/mesh';
-import { vertexNormals } from './meshes';
+import { addNormals } from './meshes';
+import { pause } from './pause';
 import type { ReducedVolume } from './reduced-volume';
 import { opacityAt, PRESET_COLORS } from './transfer';
 import type { Transfer } from './transfer';
+
+/** vtk.js packs an actor's triangles in one go on the window's thread, so a large mesh is split. */
+const TRIANGLES_A_PIECE = 50_000;
 
 export interface Surface {
   mesh: Mesh;
@@ -74,13 +80,13 @@ export class VolumeActor {
   }
 }
 
-function actorOf(mesh: Mesh): vtkActor {
-  const cells = new Uint32Array((4 * mesh.triangles.length) / 3).fill(3);
-  for (let n = 0; n < mesh.triangles.length; n++) cells[n + 1 + Math.floor(n / 3)] = mesh.triangles[n];
+function actorOf(triangles: Uint32Array, points: vtkPoints, normals: vtkDataArray): vtkActor {
+  const cells = new Uint32Array((4 * triangles.length) / 3).fill(3);
+  for (let n = 0; n < triangles.length; n++) cells[n + 1 + Math.floor(n / 3)] = triangles[n];
   const data = vtkPolyData.newInstance();
-  data.getPoints().setData(mesh.points, 3);
+  data.setPoints(points);
   data.getPolys().setData(cells);
-  data.getPointData().setNormals(vtkDataArray.newInstance({ numberOfComponents: 3, values: vertexNormals(mesh) }));
+  data.getPointData().setNormals(normals);
   const mapper = vtkMapper.newInstance();
   mapper.setInputData(data);
   const actor = vtkActor.newInstance();
@@ -89,25 +95,51 @@ function actorOf(mesh: Mesh): vtkActor {
   return actor;
 }
 
-/** The surfaces of a renderer. Each actor lives as long as its mesh is shown. */
+/** The surfaces of a renderer. A mesh's actors live as long as it is shown. */
 export class SurfaceActors {
-  private readonly actors = new Map<Mesh, vtkActor>();
+  private readonly actors = new Map<Mesh, vtkActor[]>();
 
   constructor(private readonly renderer: vtkRenderer) {}
 
-  show(surfaces: Surface[]): void {
-    for (const [mesh, actor] of this.actors) {
+  /** `upload` is to draw the renderer, which then has just one new piece showing. */
+  async show(surfaces: Surface[], upload: () => Promise<void>): Promise<void> {
+    for (const [mesh, pieces] of this.actors) {
+      for (const piece of pieces) piece.setVisibility(false);
       if (surfaces.some((surface) => surface.mesh === mesh)) continue;
-      this.renderer.removeActor(actor);
+      for (const piece of pieces) this.renderer.removeActor(piece);
       this.actors.delete(mesh);
     }
+    for (const { mesh } of surfaces) if (!this.actors.has(mesh)) this.actors.set(mesh, await this.add(mesh, upload));
     for (const { mesh, color, opacity } of surfaces) {
-      const actor = this.actors.get(mesh) ?? actorOf(mesh);
       const { r, g, b } = toRgba(color);
-      actor.getProperty().setColor(r / 255, g / 255, b / 255);
-      actor.getProperty().setOpacity(opacity);
-      this.actors.set(mesh, actor);
-      this.renderer.addActor(actor);
+      for (const piece of this.actors.get(mesh) ?? []) {
+        piece.getProperty().setColor(r / 255, g / 255, b / 255);
+        piece.getProperty().setOpacity(opacity);
+        piece.setVisibility(true);
+      }
     }
+  }
+
+  private async add(mesh: Mesh, upload: () => Promise<void>): Promise<vtkActor[]> {
+    const parts = steps(0, mesh.triangles.length, 3 * TRIANGLES_A_PIECE).map((from) =>
+      mesh.triangles.subarray(from, from + 3 * TRIANGLES_A_PIECE),
+    );
+    const values = new Float32Array(mesh.points.length);
+    for (const triangles of parts) {
+      addNormals({ points: mesh.points, triangles }, values);
+      await pause();
+    }
+    const points = vtkPoints.newInstance();
+    points.setData(mesh.points, 3);
+    const normals = vtkDataArray.newInstance({ numberOfComponents: 3, values });
+    const pieces: vtkActor[] = [];
+    for (const triangles of parts) {
+      const piece = actorOf(triangles, points, normals);
+      this.renderer.addActor(piece);
+      await upload();
+      piece.setVisibility(false);
+      pieces.push(piece);
+    }
+    return pieces;
   }
 }

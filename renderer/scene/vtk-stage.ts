@@ -6,7 +6,9 @@ import vtkRenderWindowInteractor from '@kitware/vtk.js/Rendering/Core/RenderWind
 import vtkOpenGLRenderWindow from '@kitware/vtk.js/Rendering/OpenGL/RenderWindow';
 import { moved, scaled } from '../../core/geometry/vec3';
 import type { Vec3 } from '../../core/geometry/vec3';
+import { canvasSettings } from '../views/graphics';
 import type { View } from '../views/view';
+import { pause } from './pause';
 
 /** Far enough to stand outside any patient. */
 const CAMERA_DISTANCE_MM = 3000;
@@ -58,7 +60,7 @@ export class Stage {
     this.glWindow.setSize(picture.width, rows);
     this.glWindow.traverseAllPasses();
     await this.finished();
-    if (!this.isLost) picture.getContext('2d', { willReadFrequently: true })?.drawImage(this.canvas, 0, top);
+    if (!this.isLost) picture.getContext('2d', canvasSettings())?.drawImage(this.canvas, 0, top);
   }
 
   dispose(): void {
@@ -71,7 +73,7 @@ export class Stage {
     const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
     gl.flush();
     while (fence && !this.isLost && gl.getSyncParameter(fence, gl.SYNC_STATUS) !== gl.SIGNALED) {
-      await new Promise((resolve) => setTimeout(resolve, 2));
+      await pause(2);
     }
     gl.deleteSync(fence);
   }

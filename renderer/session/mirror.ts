@@ -10,10 +10,16 @@ import type { MaskMirror, SessionState } from './store';
 
 /** Enough to keep both processes busy. */
 const CHUNKS_IN_FLIGHT = 3;
+/** By then nothing draws the closed study any more. */
+const FREE_AFTER_MS = 500;
 
 /** A study whose voxels are on their way, and the changes to its work since it opened. */
 let arriving: WorkChange[] | undefined;
 let arrival: Promise<unknown> = Promise.resolve();
+
+function free({ buffer }: VoxelArray): void {
+  (buffer as ArrayBuffer).transfer(0);
+}
 
 function withChange(state: SessionState, change: WorkChange): SessionState {
   if (!state.study) return state;
@@ -45,7 +51,7 @@ async function fetchVoxels({ id, series, voxelType }: StudyInfo): Promise<VoxelA
       const chunk = await engine.readVoxels({ studyId: id, byteOffset });
       bytes.set(chunk, byteOffset);
       // Freed now, its memory serves the next chunk.
-      (chunk.buffer as ArrayBuffer).transfer(0);
+      free(chunk);
     }
   };
   await Promise.all(Array.from({ length: CHUNKS_IN_FLIGHT }, fetchChunks));
@@ -67,7 +73,15 @@ export function studyArrival(): Promise<unknown> {
   return arrival;
 }
 
+/** React and stale closures can hold on to a closed study, so its memory is taken from under them. */
+function freeClosedStudy({ study }: SessionState, before: SessionState): void {
+  if (!before.study || study?.volume === before.study.volume) return;
+  const arrays = [before.study.volume, ...Object.values(before.masks)].map(({ voxels }) => voxels);
+  setTimeout(() => arrays.forEach(free), FREE_AFTER_MS);
+}
+
 export function startMirroring(): void {
+  useSession.subscribe(freeClosedStudy);
   onEngineEvent('studyOpened', (opened) => {
     arrival = receiveStudy(opened);
   });

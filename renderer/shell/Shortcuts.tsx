@@ -24,7 +24,7 @@ export function Shortcuts(): ReactNode {
     <Modal opened={opened} onClose={() => useShortcutsOpen.setState(false)} title="Mouse and keys" size={1040}>
       <div style={{ columnCount: 3, columnGap: 32 }}>
         {[...GESTURES, ...keys].map(([name, shortcut]) => (
-          <Group key={name} justify="space-between" wrap="nowrap" h={25} style={{ breakInside: 'avoid' }}>
+          <Group key={shortcut} justify="space-between" wrap="nowrap" h={25} style={{ breakInside: 'avoid' }}>
             <Text size="xs">{name}</Text>
             <Kbd size="xs">{shortcutLabel(shortcut)}</Kbd>
           </Group>

@@ -5,7 +5,7 @@ import { useSession } from '../session/store';
 import { LayoutMenu } from '../views/LayoutMenu';
 import { CommandIcon } from './CommandButton';
 import { patientLabel } from '../../core/image/describe-series';
-import { commandGroups } from './registry';
+import { commandGroups, registry } from './registry';
 import { useShell } from './shell-state';
 
 function Patient(): ReactNode {
@@ -19,7 +19,8 @@ function Patient(): ReactNode {
 }
 
 export function Toolbar(): ReactNode {
-  const groups = commandGroups()
+  const files = registry.commands.filter(({ menu }) => menu === 'File');
+  const groups = [files, ...commandGroups().map((group) => group.filter(({ menu }) => menu !== 'File'))]
     .map((group) => group.filter(({ inToolbar }) => inToolbar))
     .filter((group) => group.length > 0);
   return (

@@ -23,7 +23,7 @@ export function ViewGrid(): ReactNode {
   return (
     <div className="view-grid" style={{ gridTemplateAreas }}>
       {Main && shown.includes('main') && (
-        <div className="view" style={{ gridArea: 'view-main' }}>
+        <div className="view" id="view-main" style={{ gridArea: 'view-main' }}>
           <Contained>
             <Main />
           </Contained>

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { scaled } from '../../core/geometry/vec3';
 import { registry, subscribeToLayers } from '../shell/registry';
 import { drawScaleBar } from './drawing';
-import { hasGraphicsCard } from './graphics';
+import { canvasSettings } from './graphics';
 import { lettersOf } from './orientation';
 import { VIEW_COLORS, VIEW_NAMES } from './view';
 import type { View, ViewId } from './view';
@@ -29,9 +29,8 @@ interface ViewportProps {
   children?: ReactNode;
 }
 
-/** Without a graphics card, a canvas in main memory is far quicker than one on emulated WebGL. */
 function contextOf(canvas: HTMLCanvasElement, alpha: boolean): CanvasRenderingContext2D {
-  return canvas.getContext('2d', { alpha, willReadFrequently: !hasGraphicsCard() }) as CanvasRenderingContext2D;
+  return canvas.getContext('2d', { alpha, ...canvasSettings() }) as CanvasRenderingContext2D;
 }
 
 function drawOverlay(context: CanvasRenderingContext2D, view: View): void {

@@ -4,6 +4,8 @@ import type { CanvasPoint, View } from './view';
 export const TEXT_COLOR = '#c9d2de';
 const HANDLE_RADIUS = 4;
 const HANDLE_REACH = 9;
+const LABEL_HEIGHT = 13;
+const LABEL_SHIFTS = [0, -0.5, 0.5, -1, 1, -1.5, 1.5];
 
 export function isNear(a: CanvasPoint, b: CanvasPoint): boolean {
   return canvasDistance(a, b) <= HANDLE_REACH;
@@ -36,18 +38,27 @@ export function drawHandle(context: CanvasRenderingContext2D, at: CanvasPoint, c
   strokeRimmed(context, color, 0.5);
 }
 
-/** Text that starts at a point, or as near to it as fits in the view. */
+/** The labels so far of the frame being drawn, which has a `View` of its own. */
+const placedLabels = new WeakMap<View, { left: number; right: number; y: number }[]>();
+
+/** Text that starts at a point, or as near to it as fits in the view and clears the labels before it. */
 export function drawLabel(
   context: CanvasRenderingContext2D,
   view: View,
   text: string,
-  [x, y]: CanvasPoint,
+  [x, wantedY]: CanvasPoint,
   color: string,
 ): void {
+  if (x < 0 || wantedY < 0 || x > view.width + 20 || wantedY > view.height + 20) return;
   Object.assign(context, { font: '12px system-ui, sans-serif', textBaseline: 'middle', lineJoin: 'round' });
   Object.assign(context, { strokeStyle: '#000c', lineWidth: 3, fillStyle: color });
-  if (x < 0 || y < 0 || x > view.width + 20 || y > view.height + 20) return;
-  const left = Math.min(x, view.width - context.measureText(text).width - 4);
+  const { width } = context.measureText(text);
+  const left = Math.min(x, view.width - width - 4);
+  const placed = placedLabels.get(view) ?? [];
+  const inColumn = placed.filter((other) => other.left < left + width + 2 && left < other.right + 2);
+  const isFree = (y: number): boolean => inColumn.every((other) => Math.abs(other.y - y) >= LABEL_HEIGHT);
+  const y = LABEL_SHIFTS.map((shift) => wantedY + shift * LABEL_HEIGHT).find(isFree) ?? wantedY;
+  placedLabels.set(view, [...placed, { left, right: left + width, y }]);
   context.strokeText(text, left, y);
   context.fillText(text, left, y);
 }

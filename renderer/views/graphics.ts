@@ -8,3 +8,8 @@ export function hasGraphicsCard(): boolean {
   const { webgl2, softwareRasterizer } = getRenderingCapabilities();
   return webgl2 && !softwareRasterizer;
 }
+
+/** Without a graphics card, a canvas in main memory is far quicker than one on emulated WebGL. */
+export function canvasSettings(): CanvasRenderingContext2DSettings {
+  return { willReadFrequently: !hasGraphicsCard() };
+}

@@ -3,34 +3,31 @@ import { engine } from '../session/engine';
 import { attempt, notify } from '../session/notices';
 import { useViews } from './view-state';
 
-/** A view's canvases with its letters and corner texts, none of which tell of the patient. */
-function pictureOf(view: Element): Promise<Blob> {
-  const canvases = [...view.querySelectorAll('canvas')];
-  const bounds = view.getBoundingClientRect();
-  const picture = new OffscreenCanvas(canvases[0].width, canvases[0].height);
-  const context = picture.getContext('2d') as OffscreenCanvasRenderingContext2D;
-  for (const canvas of canvases) context.drawImage(canvas, 0, 0);
-  context.scale(picture.width / bounds.width, picture.height / bounds.height);
-  for (const text of view.querySelectorAll('.view-text')) {
-    const { left, top, height } = text.getBoundingClientRect();
-    const { color, fontWeight, fontSize, fontFamily } = getComputedStyle(text);
-    Object.assign(context, {
-      font: `${fontWeight} ${fontSize} ${fontFamily}`,
-      fillStyle: color,
-      textBaseline: 'middle',
+const nextFrame = (): Promise<number> => new Promise(requestAnimationFrame);
+
+/** What the screen shows of a view, without the dialogs and messages over it, which may tell of the patient. */
+async function pictureOf(view: Element): Promise<Uint8Array> {
+  document.body.classList.add('capturing');
+  try {
+    await nextFrame().then(nextFrame);
+    const { x, y, width, height } = view.getBoundingClientRect();
+    return await desktop.capture({
+      x: Math.ceil(x),
+      y: Math.ceil(y),
+      width: Math.floor(width),
+      height: Math.floor(height),
     });
-    Object.assign(context, { shadowColor: 'black', shadowBlur: 2 });
-    context.fillText(text.textContent, left - bounds.left, top - bounds.top + height / 2);
+  } finally {
+    document.body.classList.remove('capturing');
   }
-  return picture.convertToBlob({ type: 'image/png' });
 }
 
-/** Saves the view that was last used, or the first that shows if that one is out of the layout. */
+/** Saves a feature's main view if one shows, and otherwise the view that was last used. */
 export async function savePicture(): Promise<void> {
-  const shown = [...document.querySelectorAll('.view[id]:not([hidden])')];
-  const view = shown.find(({ id }) => id === `view-${useViews.getState().activeId}`) ?? shown[0];
+  const shown = [...document.querySelectorAll('.view:not([hidden])')];
+  const view = shown.find(({ id }) => id === 'view-main' || id === `view-${useViews.getState().activeId}`) ?? shown[0];
   await attempt(async () => {
-    const png = new Uint8Array(await (await pictureOf(view)).arrayBuffer());
+    const png = await pictureOf(view);
     const filters = [{ name: 'PNG image', extensions: ['png'] }];
     const file = await desktop.chooseFileToSave({ title: 'Save the view', filters, defaultName: `${view.id}.png` });
     if (!file) return;

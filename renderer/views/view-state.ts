@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { StudyInfo } from '../../core/contract/study';
-import { centreOf, isSameGrid, PATIENT_AXES, toIndex, toPatient } from '../../core/geometry/grid';
+import { isSameGrid, PATIENT_AXES, toIndex, toPatient } from '../../core/geometry/grid';
 import type { Grid } from '../../core/geometry/grid';
 import { dot, indexPoint, moved, patientPoint, perAxis, subtract } from '../../core/geometry/vec3';
 import type { PatientPoint } from '../../core/geometry/vec3';
@@ -125,7 +125,7 @@ function showStudy({ volume, ...study }: OpenStudy): void {
   if (isOtherPhase) return;
   const intensities = intensitiesOf(volume, study.series.modality);
   useViews.setState({
-    cursor: centreOf(volume.grid),
+    cursor: toPatient(volume.grid, indexPoint(...perAxis((axis) => volume.grid.size[axis] >> 1))),
     cameras: initialCameras(volume.grid),
     intensities,
     window: windowPresets(intensities)[0].window,

@@ -2,10 +2,14 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { voxelCount } from '../../core/geometry/grid';
 import { distance, dot, moved } from '../../core/geometry/vec3';
 import type { Vec3 } from '../../core/geometry/vec3';
+import { unattended } from '../../core/job';
 import { SLICE_IDS } from '../../renderer/views/view';
 import type { ViewId } from '../../renderer/views/view';
+import { writeDicomSeries } from '../../workers/dicom-writing/image-series';
+import { obliqueGrid } from '../support/oblique';
 import { scratchFolder } from '../support/scratch';
 import { launchApp } from './app';
 import type { App } from './app';
@@ -310,6 +314,22 @@ test('a single slice of small fractions fills the window', async () => {
     Math.PI * BALL.radiusMm ** 2,
     -1.5,
   );
+});
+
+test('the patient can be hidden', async () => {
+  const volume = { grid: obliqueGrid, voxels: new Int16Array(voxelCount(obliqueGrid)) };
+  await writeDicomSeries(
+    join(folder, 'named'),
+    volume,
+    { modality: 'MR', patientName: 'Zebra^Zoe', description: 'Scan', seed: 1 },
+    unattended,
+  );
+  await openScanIn(app, join(folder, 'named'));
+  await scanShown(page);
+  expect(await page.getByText('Zebra Zoe').count()).toBe(2);
+  await page.getByRole('button', { name: 'Hide patient details' }).click();
+  await page.getByText('Patient details hidden').waitFor();
+  expect(await page.content()).not.toContain('Zebra');
 });
 
 test('every control has a name and fits the window, and no two commands share a key', async () => {
