@@ -115,7 +115,7 @@ export class Pages extends Typesetter {
   }
 
   private linesOf(cell: Cell, width: number, style: TextStyle): string[] {
-    return typeof cell === 'string' ? this.wrapped(cell, width - 2 * CELL_PADDING, style) : [cell.text];
+    return typeof cell === 'string' ? cell.split('\n').flatMap((line) => this.wrapped(line, width - 2 * CELL_PADDING, style)) : [cell.text];
   }
 
   private drawCell(cell: Cell, { x, y, width }: Box, style: TextStyle): void {

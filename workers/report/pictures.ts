@@ -1,20 +1,23 @@
-import { encode } from 'fast-png';
+import { deflateSync } from 'node:zlib';
 import { BAND_COLORS } from './contents';
 import type { NumberedLesion } from './contents';
 import type { Box, Typesetter } from './typesetter';
 
 export type Point = [x: number, y: number];
 
-/** 216 dots an inch. */
-export const PIXELS_PER_POINT = 3;
+/** 180 dots an inch. */
+export const PIXELS_PER_POINT = 2.5;
 
 export const pixelsOf = (points: number): number => Math.max(1, Math.round(points * PIXELS_PER_POINT));
 
-/** `data` is grey or RGB, at `pixelsOf` the box's size. */
-export function drawPixels({ pdf }: Typesetter, box: Box, data: Uint8Array | Uint8ClampedArray): void {
-  const [width, height] = [pixelsOf(box.width), pixelsOf(box.height)];
-  const png = encode({ width, height, data, channels: data.length / (width * height) }, { zlib: { level: 2 } });
-  pdf.image(Buffer.from(png), box.x, box.y, { width: box.width, height: box.height });
+/** `data` is grey or RGB, at `pixelsOf` the box's size. It goes in as it is, since pdfkit takes only PNG and JPEG files. */
+export function drawPixels({ pdf }: Typesetter, { x, y, width, height }: Box, data: Uint8Array | Uint8ClampedArray): void {
+  const [Width, Height] = [pixelsOf(width), pixelsOf(height)];
+  const ColorSpace = data.length > Width * Height ? 'DeviceRGB' : 'DeviceGray';
+  const image = pdf.ref({ Type: 'XObject', Subtype: 'Image', Width, Height, ColorSpace, BitsPerComponent: 8, Filter: 'FlateDecode' });
+  image.end(deflateSync(data, { level: 3 }));
+  Object.assign(pdf.page.xobjects as object, { [`Picture${image.id}`]: image });
+  pdf.save().transform(width, 0, 0, -height, x, y + height).addContent(`/Picture${image.id} Do`).restore();
 }
 
 export function tracePath({ pdf }: Typesetter, [first, ...rest]: Point[]): PDFKit.PDFDocument {

@@ -10,7 +10,7 @@ import { BAND_COLORS, lesionsOf, vesselLabel } from './contents';
 import type { ReportContents } from './contents';
 import { addLegend } from './legend';
 import { Pages, sideBySide } from './pages';
-import { addComparison, addLesionTable, addVesselTable } from './tables';
+import { addComparison, addLesionTable, addVesselTable, hasUnreadPart } from './tables';
 import { drawTree, TREE_COLORS } from './tree-picture';
 import type { Projection } from './tree-picture';
 import { MUTED } from './typesetter';
@@ -47,7 +47,7 @@ function addTitle(pages: Pages, { series, withPatientDetails }: ReportContents):
         ['Patient', patientLabel(series) || 'Not recorded in the scan'],
         [
           'Study',
-          [...new Set([dateLabel(series.studyDate), series.studyDescription, seriesTitle(series)])]
+          [...new Set([/^\d{8}$/.test(series.studyDate) && dateLabel(series.studyDate), series.studyDescription, seriesTitle(series)])]
             .filter(Boolean)
             .join(' · '),
         ],
@@ -66,9 +66,7 @@ function addTitle(pages: Pages, { series, withPatientDetails }: ReportContents):
 function summaryOf(analysis: TreeAnalysis): string {
   const { lesions, vessels, notFollowed, dominance } = analysis;
   const obstructive = lesions.filter(({ band }) => STENOSIS_BANDS.indexOf(band) >= STENOSIS_BANDS.indexOf('50-69'));
-  const unread = vessels.filter(({ stretches }) =>
-    stretches.some(({ kind, reason }) => kind === 'not-assessed' && reason !== 'small'),
-  );
+  const unread = vessels.filter(hasUnreadPart);
   const incomplete = [...unread.map(vesselLabel), ...notFollowed];
   const worst = lesions.at(0);
   const nothing = vessels.some(({ sections }) => sections.some(({ assessed }) => assessed))

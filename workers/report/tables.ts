@@ -12,6 +12,9 @@ const text = (title: string, share: number): Column => ({ title, share });
 const figure = (title: string, share: number): Column => ({ title, share, align: 'right' });
 const range = ({ fromMm, toMm }: Stretch): string => [...new Set([fromMm, toMm].map((mm) => mm.toFixed(0)))].join('–');
 
+/** Whether something wide enough to grade could not be read. */
+export const hasUnreadPart = ({ stretches }: VesselAnalysis): boolean => stretches.some(({ kind, reason }) => kind === 'not-assessed' && reason !== 'small');
+
 /** A vessel's worst band in words. One that could not all be read is never called normal. */
 export function gradeOf(analysis: TreeAnalysis, vessel: VesselAnalysis): { text: string; dot: string; bold?: boolean } {
   const { band, sections } = vessel;
@@ -23,7 +26,7 @@ export function gradeOf(analysis: TreeAnalysis, vessel: VesselAnalysis): { text:
   }
   const [worst] = lesionsOf(analysis, vessel);
   return {
-    text: worst ? `${bandLabel(band)} stenosis` : 'No stenosis found',
+    text: worst ? `${bandLabel(band)} ${hasUnreadPart(vessel) && worst.diameterStenosis < 70 ? 'or worse' : 'stenosis'}` : 'No stenosis found',
     dot: BAND_COLORS[band],
     bold: worst?.diameterStenosis >= 50,
   };
@@ -41,9 +44,7 @@ function remarksOn({ stretches }: VesselAnalysis): string {
         `${subject}: ${stretches
           .filter((one) => subjectOf(one) === subject)
           .map(range)
-          .join(', ')} mm.`,
-    )
-    .join(' ');
+          .join(', ')} mm`, ).join('\n');
 }
 
 export function addVesselTable(
@@ -57,10 +58,10 @@ export function addVesselTable(
   pages.table(
     [
       text('Artery', 11),
-      text('Worst finding', 23),
+      text('Worst finding', 21),
       figure('Followed (mm)', 10),
       figure('Assessed (mm)', 10),
-      text('Remarks, by distance from the origin', 50),
+      text('Remarks, by distance from the origin', 54),
     ],
     [
       ...vessels.map((vessel): Cell[] => [
@@ -75,7 +76,7 @@ export function addVesselTable(
         { text: 'Not assessed', dot: UNASSESSED_DOT },
         '0',
         '0',
-        'It is not in the tree.',
+        'Not in the tree',
       ]),
     ],
   );

@@ -33,7 +33,7 @@ export const TREE_COLORS = { assessed: '#f1d9cf', unassessed: '#66778c' };
 const BACKGROUND = 14;
 const MARGIN_POINTS = 24;
 /** Close enough that the balls merge into a smooth tube. */
-const BALL_STEP_MM = 0.1;
+const BALL_STEP_MM = 0.15;
 const LEAST_RADIUS_MM = 0.2;
 const LIGHT = normalized([-0.35, -0.45, 1]);
 const FARTHEST_BRIGHTNESS = 0.6;
@@ -101,9 +101,10 @@ function shade(
         if (!(cz + rise > depths[x + width * y])) continue;
         depths[x + width * y] = cz + rise;
         const facing = Math.max(0, (LIGHT[0] * (x - cx) + LIGHT[1] * (y - cy) + LIGHT[2] * rise) / radius);
-        for (let channel = 0; channel < 3; channel++) {
+        const highlight = facing > 0.8 ? 50 * facing ** 24 : 0;
+ for (let channel = 0; channel < 3; channel++) {
           pixels[3 * (x + width * y) + channel] =
-            brightness * (color[channel] * (0.3 + 0.75 * facing) + 50 * facing ** 24);
+            brightness * (color[channel] * (0.3 + 0.75 * facing) + highlight);
         }
       }
     }
@@ -114,8 +115,8 @@ function shade(
 /** Finds places for labels around their anchors, each as clear as can be of the tree and of the labels before it. */
 function labelPlacer(box: Box, vessels: Point[]): (anchors: Point[], reach: number) => Label {
   const labels: Point[] = [];
-  const gap = ([x, y]: Point, others: Point[]): number =>
-    others.reduce((least, other) => Math.min(least, Math.hypot(0.7 * (other[0] - x), other[1] - y)), Infinity);
+  // Labels are wider than they are high.
+ const gap = ([x, y]: Point, others: Point[]): number => Math.sqrt(others.reduce((least, other) => Math.min(least, 0.4 * (other[0] - x) ** 2 + (other[1] - y) ** 2), Infinity));
   const clearance = (place: Point): number =>
     Math.min(
       gap(place, vessels),
@@ -161,7 +162,7 @@ export function drawTree(page: Typesetter, box: Box, contents: ReportContents, p
 
   const place = labelPlacer(
     box,
-    balls.filter((_, n) => n % 10 === 0).map(({ centre }) => onPage(centre)),
+    balls.filter((_, n) => n % 12 === 0).map(({ centre }) => onPage(centre)),
   );
   for (const lesion of lesionsOf(contents.analysis)) {
     pointAtLesion(page, lesion, place([onPage(lesion.position)], 17).spot, onPage(lesion.position), 3);

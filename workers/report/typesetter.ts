@@ -36,6 +36,9 @@ const RIGHT_TO_LEFT =
 const LEAST_SHRINK = 0.75;
 const LONGEST_LINE = 400;
 
+/** With a list of features pdfkit shapes a run whole, not word by word, which keeps right-to-left words in order. */
+const shapingOf = (run: string): PDFKit.Mixins.TextOptions => (RIGHT_TO_LEFT.test(run) ? { features: [] } : {});
+
 /** Sets single lines of any script. Text is only ever drawn, so nothing in it has a meaning. */
 export class Typesetter {
   readonly pdf: PDFKit.PDFDocument;
@@ -50,7 +53,7 @@ export class Typesetter {
 
   widthOf(text: string, { size = 9, bold = false }: TextStyle = {}): number {
     return this.runsOf(text, bold).reduce(
-      (sum, run) => sum + this.pdf.font(run.font, size).widthOfString(run.text, { features: [] }),
+      (sum, run) => sum + this.pdf.font(run.font, size).widthOfString(run.text, shapingOf(run.text)),
       0,
     );
   }
@@ -65,8 +68,7 @@ export class Typesetter {
     while (this.widthOf(shown, { size, bold }) > maxWidth + 0.01 && characters.pop()) shown = `${characters.join('')}…`;
     let left = x - this.widthOf(shown, { size, bold }) * { left: 0, center: 0.5, right: 1 }[align];
     for (const run of this.runsOf(shown, bold)) {
-      // With a list of features, the run is shaped whole, which keeps right-to-left words in their order.
-      const options = { features: [], lineBreak: false, baseline: 'alphabetic' } satisfies PDFKit.Mixins.TextOptions;
+      const options = { ...shapingOf(run.text), lineBreak: false, baseline: 'alphabetic' } satisfies PDFKit.Mixins.TextOptions;
       this.pdf
         .font(run.font, size)
         .fillColor(color)

@@ -54,15 +54,14 @@ function plainSegments(layers: Layer[]): SparseSegment[] {
 
 async function readLayer(file: VoxelFile, index: number): Promise<Layer> {
   const { grid, resampled } = layOut(file);
-  const labels = new LabelRuns(file.path);
-  if (!resampled && file.rescale.slope === 1 && file.rescale.intercept === 0) {
-    // The usual mask is never held whole.
+  if (!resampled && file.rescale.intercept === 0) {
+ // The usual mask is never held whole.
+ const labels = new LabelRuns(file.path, file.rescale.slope);
     for await (const [offset, values] of volumeChunks(file, index)) labels.add(values, offset);
     return labels.finish();
   }
   const voxels = await readVoxels({ file, index }, () => undefined);
-  return labels
-    .add(resampled ? resampleStack({ stack: stackOf(file), voxels, grid, labels: true }).voxels : voxels)
+  return new LabelRuns(file.path).add(resampled ? resampleStack({ stack: stackOf(file), voxels, grid, labels: true }).voxels : voxels)
     .finish();
 }
 

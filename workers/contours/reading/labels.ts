@@ -20,7 +20,8 @@ export class LabelRuns {
   private voxelCount = 0;
   private hasFractions = false;
 
-  constructor(private readonly path: string) {}
+  /** Each value is multiplied by `slope`. */
+ constructor(private readonly path: string, private readonly slope = 1) {}
 
   /** Pieces must come in order. `offset` is where the first of `values` lies. */
   add(values: Samples, offset = 0): this {
@@ -34,7 +35,7 @@ export class LabelRuns {
         const value = values[start];
         do end++;
         while (end < limit && values[end] === value);
-        if (value !== 0) this.addRun(value, offset + start, end - start);
+        if (value !== 0) this.addRun(value * this.slope, offset + start, end - start);
       }
     }
     return this;
