@@ -5,6 +5,9 @@ import SimpleITK as sitk
 
 mask_path, output = sys.argv[1:3]
 mask = sitk.ReadImage(mask_path)
+if output.endswith('.stl'):
+    # Without a border, the surface is open where a vessel leaves the grid.
+    mask = sitk.ConstantPad(mask, [1, 1, 1], [1, 1, 1])
 voxels = sitk.GetArrayViewFromImage(mask)
 
 

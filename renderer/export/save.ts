@@ -11,7 +11,8 @@ import type { ExportState, Subject } from './export-state';
 function write(subject: Subject, file: ChosenPath, { formats, ids, withPatientDetails }: ExportState): Promise<void> {
   if (subject === 'tree') return engine.exportTree({ file, format: formats.tree });
   if (subject !== 'report') return engine.exportSegments({ file, ids, format: formats[subject] });
-  const comparisons = useLiveComparisons.getState().all.map(({ request }) => request);
+  const { chosen } = useLiveComparisons.getState();
+  const comparisons = chosen ? [chosen.request] : [];
   return engine.exportReport({ file, format: formats.report, withPatientDetails, comparisons });
 }
 

@@ -1,17 +1,21 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { runsOf } from '../../core/image/runs';
 import { unattended } from '../../core/job';
 import { readSegments } from '../../workers/contours/read-segments';
+import { readTree } from '../../workers/contours/tree-files';
 import { writeSegments } from '../../workers/contours/write-segments';
+import { openScan } from '../../workers/formats/open';
 import type { Scan } from '../../workers/formats/scan';
-import { obliqueGrid } from '../support/oblique';
+import { writeNarrowedArtery } from '../report/narrowed-artery';
+import { hasPeers } from '../support/peers';
 import { scratchFolder } from '../support/scratch';
 import { awkwardSegments, dicomScan } from '../support/segments';
 import { launchApp } from './app';
 import type { App } from './app';
-import { scanShown, showPanel } from './views';
+import { clickAt, scanShown, showPanel } from './views';
 
 const folder = scratchFolder();
 const at = (name: string) => join(folder, name);
@@ -19,9 +23,18 @@ let app: App;
 let scan: Scan;
 const button = (name: string) => app.page.getByRole('button', { name, exact: true });
 
+/** Presses the button, answers its file dialog with `name`, and waits for that file. */
+async function saveWith(label: string, name: string) {
+  await app.answerDialogsWith(at(name));
+  await button(label).click();
+  await expect.poll(() => existsSync(at(name)), { timeout: 90_000 }).toBe(true);
+  return at(name);
+}
+
 beforeAll(async () => {
-  scan = await dicomScan(at('scan'), obliqueGrid);
-  const other = await dicomScan(at('other'), obliqueGrid, 2);
+  await writeNarrowedArtery(at('scan'), 'Ødegård^Åse', 'Artery');
+  scan = await openScan(at('scan'), undefined, unattended);
+  const other = await dicomScan(at('other'), scan.volume.grid);
   await writeSegments(at('other.dcm'), awkwardSegments(other.volume.grid), { scan: other }, unattended);
   app = await launchApp({ open: at('scan') });
   await scanShown(app.page);
@@ -49,13 +62,40 @@ test('the chosen segmentations go out as an RTSTRUCT of the open scan', async ()
   for (const box of await dialog.getByRole('checkbox').all()) await box.check();
   await dialog.getByRole('checkbox', { name: /aneurysm/ }).uncheck();
   await dialog.getByRole('radio', { name: 'DICOM RTSTRUCT' }).check();
-  await app.answerDialogsWith(at('out.dcm'));
-  await button('Save…').click();
-  await expect.poll(() => existsSync(at('out.dcm'))).toBe(true);
+  await saveWith('Save…', 'out.dcm');
   const [tube, , dots] = awkwardSegments(scan.volume.grid);
   const summary = ({ name, color, mask }: typeof tube) => [name, color, runsOf(mask.voxels)];
   expect((await readSegments(at('out.dcm'), { scan }, unattended)).map(summary)).toEqual([tube, dots].map(summary));
   expect(String(readFileSync(at('out.dcm')))).toContain('RTSTRUCT');
+});
+
+test('a tracked artery goes out as centrelines, as figures, and in one action as a report', async () => {
+  const { page } = app;
+  await showPanel(page, 'Segment');
+  await button('Click in an artery').last().click();
+  await clickAt(page, 'axial', [5, 0, 0]);
+  await page.getByRole('treeitem').first().waitFor();
+  await showPanel(page, 'Export');
+  await button('Centrelines…').click();
+  const { branches } = await readTree(await saveWith('Save…', 'tree.json'));
+  expect(Math.max(...branches.flatMap(({ points }) => points.map(([, y, z]) => Math.hypot(y, z))))).toBeLessThan(1);
+
+  await button('Figures as JSON or CSV…').click();
+  await page.getByRole('radio', { name: 'JSON' }).check();
+  const { lesions, comparisons } = JSON.parse(readFileSync(await saveWith('Save…', 'figures.json'), 'utf8'));
+  expect(Math.abs(lesions[0].diameterStenosis - 60)).toBeLessThan(10);
+
+  await page.getByRole('checkbox', { name: 'Include patient details' }).check();
+  const report = await saveWith('Save report as PDF…', 'report.pdf');
+  if (!hasPeers) return;
+  const text = execFileSync('pdftotext', [report, '-'], { encoding: 'utf8' });
+  for (const part of [
+    'Ødegård Åse',
+    `${lesions[0].diameterStenosis.toFixed(0)}% of the`,
+    comparisons[0].masks.jaccard.toFixed(4),
+  ]) {
+    expect(text.replace(/\s+/g, ' ')).toContain(part);
+  }
 });
 
 test('a source file is never the target', async () => {

@@ -2,47 +2,22 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { indexOfOffset, PATIENT_AXES, toPatient } from '../../core/geometry/grid';
-import type { Grid } from '../../core/geometry/grid';
-import { patientPoint } from '../../core/geometry/vec3';
-import { createVolume } from '../../core/image/volume';
 import { unattended } from '../../core/job';
-import { seededRandom } from '../../core/random';
 import { version } from '../../package.json';
-import { writeDicomSeries } from '../../workers/dicom-writing/image-series';
 import { analyzeJob } from '../../workers/jobs/analyze';
 import { ostiumJson } from '../support/command';
 import { hasPeers } from '../support/peers';
 import { scratchFolder } from '../support/scratch';
+import { radiusAt, writeNarrowedArtery } from './narrowed-artery';
 
 const folder = scratchFolder();
 const at = (name: string) => join(folder, name);
 const NAME_PARTS = ['Müller', '王小東', 'やまだ', '홍길동', 'Διονυσιος', 'שרון', 'قباني'];
 const MARKUP = '<img onerror=x> ) Tj (';
-const grid: Grid = {
-  size: [150, 40, 40],
-  spacing: [0.4, 0.4, 0.4],
-  origin: patientPoint(-5, -8, -8),
-  axes: PATIENT_AXES,
-};
-
-/** A straight artery along x, 3.6 mm wide, that loses 60% of that at x = 25. */
-const radiusAt = (x: number) => 1.8 * (1 - 0.6 * Math.exp(-(((x - 25) / 3) ** 2)));
 const textOf = (path: string) => execFileSync('pdftotext', ['-layout', path, '-'], { encoding: 'utf8' });
 
 beforeAll(async () => {
-  const volume = createVolume(grid, Int16Array);
-  const random = seededRandom(1);
-  volume.voxels.forEach((_, n) => {
-    const [x, y, z] = toPatient(grid, indexOfOffset(grid, n));
-    volume.voxels[n] = 450 / (1 + Math.exp((Math.hypot(y, z) - radiusAt(x)) / 0.22)) + 10 * random.normal();
-  });
-  await writeDicomSeries(
-    at('scan'),
-    volume,
-    { modality: 'CT', patientName: NAME_PARTS.join(' '), description: MARKUP, seed: 1 },
-    unattended,
-  );
+  await writeNarrowedArtery(at('scan'), NAME_PARTS.join(' '), MARKUP);
   const xs = Array.from({ length: 51 }, (_, x) => x);
   const branch = { id: 0, parent: null, name: 'LAD', points: xs.map((x) => [x, 0, 0]), radii: xs.map(radiusAt) };
   writeFileSync(at('tree.json'), JSON.stringify({ version: 1, branches: [branch] }));

@@ -1,0 +1,36 @@
+/** Sends a real vessel mask through each kind of export, and prints the figures of docs/validation.md. */
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { voxelVolumeMm3 } from '../../core/geometry/grid';
+import { countInRuns, differingRuns } from '../../core/image/runs';
+import { unattended } from '../../core/job';
+import { readSegmentSet } from '../../workers/contours/read-segments';
+import { writeSegmentSet } from '../../workers/contours/write-segments';
+import { peerScript } from '../measure';
+
+const MASKS = ['angio/masks-only-topcow-mr001/reference.nii.gz', 'cta/coronary-trees-mask.nii.gz'];
+const folder = mkdtempSync(join(tmpdir(), 'ostium-validation-'));
+
+for (const name of MASKS) {
+  const set = await readSegmentSet(join(process.env.OSTIUM_TEST_DATA ?? '', name), {}, unattended);
+  const {
+    grid,
+    segments: [{ runs }],
+  } = set;
+  console.log(`${name}: ${countInRuns(runs)} voxels on ${grid.size.join('×')}`);
+  for (const format of ['seg', 'rtstruct'] as const) {
+    const path = join(folder, `${format}.dcm`);
+    await writeSegmentSet(path, set, { format }, unattended);
+    const [read] = (await readSegmentSet(path, { grid }, unattended)).segments;
+    const errors = spawnSync('dciodvfy', [path], { encoding: 'utf8' }).stderr.match(/^Error/gm)?.length ?? 0;
+    console.log(`  ${format}: ${countInRuns(differingRuns(runs, read.runs))} voxels differ, ${errors} errors`);
+  }
+  await writeSegmentSet(join(folder, 'surface.stl'), set, {}, unattended);
+  const [python, script] = peerScript('check-surface.py');
+  const maskMm3 = String(countInRuns(runs) * voxelVolumeMm3(grid));
+  console.log(`  stl: ${execFileSync(python, [script, join(folder, 'surface.stl'), maskMm3], { encoding: 'utf8' })}`);
+}
+rmSync(folder, { recursive: true });
+process.exit();
