@@ -17,7 +17,7 @@ const LEAST_NOISE_HU = 10;
 /** A fit takes up part of the noise. */
 const NOISE_PER_MISFIT = 1.5;
 const PROXIMAL_MM = 70;
-const CALIBRATION_SECTIONS = 90;
+const CALIBRATION_SECTIONS = 60;
 /** Trials lie this far to either side of the present estimate. */
 const TRIAL_MM = 0.08;
 
@@ -81,7 +81,6 @@ export function calibrated(start: Scanner, courses: readonly Course[]): Scanner 
     }));
   for (const [inPlane, acrossSlices] of [
     [1, 1],
-    [1, 1],
     [0, 1],
     [1, 0],
   ]) {
@@ -92,11 +91,11 @@ export function calibrated(start: Scanner, courses: readonly Course[]): Scanner 
         acrossSlices: Math.max(0.05, scanner.blurMm.acrossSlices + acrossSlices * mm),
       },
     });
-    const [less, same, more] = [-TRIAL_MM, 0, TRIAL_MM].map((mm) =>
-      mean(refitted(shifted(mm)).map(({ misfitHu }) => Math.log(misfitHu + 1))),
+    const [less, same, more] = [refitted(shifted(-TRIAL_MM)), chosen, refitted(shifted(TRIAL_MM))].map((fits) =>
+      mean(fits.map(({ misfitHu }) => Math.log(misfitHu + 1))),
     );
     const vertex = (less - more) / (2 * Math.max(less + more - 2 * same, 1e-9));
-    scanner = shifted(TRIAL_MM * clamp(vertex, -2, 2));
+    scanner = shifted(TRIAL_MM * clamp(vertex, -2.5, 2.5));
     chosen = refitted(scanner);
   }
   const noiseHu = NOISE_PER_MISFIT * median(chosen.map(({ misfitHu }) => misfitHu));

@@ -63,7 +63,7 @@ const NOISE_GRAIN = 6;
 export const LEAST_RADIUS_MM = { plain: 0.08, stent: 0.2, calcium: 0.2 };
 const GREATEST_RADIUS_MM = 4;
 
-const equations = new NormalEquations(UNKNOWNS.calcium);
+const equations = new NormalEquations();
 const derivatives = new Float64Array(UNKNOWNS.calcium);
 
 /** For each unknown: its least and greatest value, and the size of a step that can be trusted. */
@@ -137,7 +137,8 @@ function addPatch(
   weight: number,
 ): number {
   const nearMm2 = nearMm ** 2;
-  let [squares, near] = [0, 0];
+  let squares = 0;
+  let near = 0;
   for (let n = 0; n < 3 * count; n += 3) {
     const residual = samples[n + 2] - predict(p, layers, samples[n], samples[n + 1], 1 / reachMm, derivatives);
     const isNear = (samples[n] - p[X]) ** 2 + (samples[n + 1] - p[Y]) ** 2 < nearMm2;

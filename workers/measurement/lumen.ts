@@ -14,6 +14,7 @@ export interface Lumen {
 }
 
 const NARROWED_SHARE = 0.85;
+const SHORTEST_PLAQUE_MM = 3.5;
 /** Plaque must explain a narrowing better than no plaque does, by this much of the cost. */
 const PLAQUE_EVIDENCE = 0.01;
 const DENSE_GAP_SECTIONS = 5;
@@ -47,6 +48,7 @@ function addPlaque({ calibresMm, fit, cost }: Fitter, fits: Fit[]): void {
   const narrowed = fits.map(({ unknowns }, n) => unknowns[RADIUS] < NARROWED_SHARE * calibresMm[n]);
   for (const [first, last] of spansOf(narrowed, 2)) {
     const bare = fits.slice(first, last + 1);
+    if (bare.length * STEP_MM < SHORTEST_PLAQUE_MM) continue;
     const inPlaque = bare.map(({ unknowns }, m) => {
       const wallMm = unknowns[WALL] + Math.max(0, calibresMm[first + m] - unknowns[RADIUS]);
       return fit(first + m, unknowns.with(WALL, wallMm), 'plain', { plaqueShare: 1 });

@@ -3,10 +3,11 @@ import { cross, moved, norm, normalized, subtract } from '../../core/geometry/ve
 import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
 import { clamp, mean } from '../../core/statistics';
 import type { NotAssessedReason, Section } from '../../core/vessels/analysis';
+import { keptAtCentre } from './blurred-disc';
 import { STEP_MM } from './course';
 import { lossOf } from './lesions';
 import type { Narrowing } from './lesions';
-import { blurAlong } from './patch';
+import { blurAlong, blurIn } from './patch';
 import type { Scanner } from './patch';
 
 /** A step narrows a vessel over no more than this, and what its shift and the blur add. */
@@ -15,6 +16,8 @@ const LEAST_STEP_MM = 0.4;
 /** Slices on the two sides of a seam differ by this many times more than others near them. */
 const SEAM_CONTRAST = 1.3;
 const SEAM_REACH_MM = 10;
+/** A vessel that keeps less of its contrast is thinner than the slices, and dims wherever it passes between two. */
+const LEAST_KEPT_BY_BLUR = 0.45;
 const FAT_BELOW_HU = -30;
 
 /** How far to one side the vessel carries on beyond section `at`. One that is only narrowed or bent keeps its line. */
@@ -58,6 +61,8 @@ export function objectionTo(
   const depth = lossOf(sections[neck]);
   // With no lumen beyond it, a narrowing cannot be told from a line that has run off the vessel's visible end.
   if (!goesOn && last === sections.length - 1 && lossOf(sections[last]) > 0.6 * depth) return 'faint';
+  if (keptAtCentre(sections[neck].referenceMm / 2, blurIn(scanner, sections[neck])) < LEAST_KEPT_BY_BLUR)
+    return 'faint';
   const halfWidthMm = STEP_MM * span.filter((section) => lossOf(section) > depth / 2).length;
   // Plaque is soft tissue. Where there is only fat, and no funnel leads into it, the line has left the vessel.
   const isSheer = span.filter((section) => lossOf(section) > 0.9 * depth).length > 0.5 * span.length;

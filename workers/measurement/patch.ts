@@ -29,8 +29,8 @@ export interface Patch {
   count: number;
 }
 
-export const PITCH_MM = 0.45;
-export const WIDEST_PATCH_MM = 5.5;
+export const PITCH_MM = 0.5;
+const WIDEST_PATCH_MM = 5.5;
 /** Lung counts as fat, or a little of it at the patch's edge would outweigh the vessel. */
 const DARKEST_HU = -180;
 /** A voxel's own width, and then linear interpolation, add these shares of the squared spacing to the blur's variance. */
@@ -62,7 +62,8 @@ export function valueIn({ sample }: Scanner, { centre, u, v }: Frame, x: number,
   return sample(centre[0] + x * u[0] + y * v[0], centre[1] + x * u[1] + y * v[1], centre[2] + x * u[2] + y * v[2]);
 }
 
-const samples = new Float64Array(3 * Math.ceil((2 * WIDEST_PATCH_MM) / PITCH_MM + 1) ** 2);
+export const MOST_SAMPLES = Math.ceil((2 * WIDEST_PATCH_MM) / PITCH_MM + 1) ** 2;
+const samples = new Float64Array(3 * MOST_SAMPLES);
 
 /** The samples within `reachMm` of (x, y), but for those in a mouth beyond `ownMm`. The next call writes over them. */
 export function patchOf(scanner: Scanner, plane: Plane, x: number, y: number, reachMm: number, ownMm: number): Patch {

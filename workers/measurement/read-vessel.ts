@@ -20,6 +20,8 @@ export interface Reading {
 
 /** An artery that is still this wide where its line ends goes on, or is blocked. Either way it was not followed. */
 const UNFINISHED_DIAMETER_MM = 2.5;
+/** An artery leaves the aorta through a funnel, which is no guide to its width. */
+const FUNNEL_MM = 3.5;
 const SHORT_TRUNK_MM = 25;
 const TRUST_NEAR_CALCIUM = 0.3;
 
@@ -41,9 +43,13 @@ export function readVessel(
   );
   const doubts = doubtsOf(scanner, measured)
     .slice(0, drawn.length)
-    .map((doubt, n) => (nearDrawn[n] || n < course.insideParent ? undefined : doubt));
+    .map((doubt, n) => (nearDrawn[n] || (n < course.insideParent && doubt !== 'blooming') ? undefined : doubt));
   const trust = drawn.map((_, n) =>
-    doubts[n] || course.atFork[n] ? 0 : fits[n].layers === 'plain' ? 1 : TRUST_NEAR_CALCIUM,
+    doubts[n] || course.atFork[n] || (!course.parent && n * STEP_MM < FUNNEL_MM)
+      ? 0
+      : fits[n].layers === 'plain'
+        ? 1
+        : TRUST_NEAR_CALCIUM,
   );
   // A trunk is no narrower than its daughters, which is all that shows a short left main to be diseased throughout.
   const automatic = referenceOf(

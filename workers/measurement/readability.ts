@@ -1,6 +1,7 @@
 import { median } from '../../core/statistics';
 import type { NotAssessedReason } from '../../core/vessels/analysis';
 import { LEAST_RADIUS_MM } from './fit-section';
+import type { Fit } from './fit-section';
 import type { MeasuredCourse } from './measure-tree';
 import { valueIn } from './patch';
 import type { Scanner } from './patch';
@@ -9,9 +10,9 @@ import { smoothed, widened } from './trend';
 
 /** Where calcium or metal leaves this share of the blood's value unexplained, the lumen is a guess. */
 const BLOOMING_SHARE = 0.25;
-/** So it is where the middle of a ring is this many times as bright as blood. */
+/** So it is where the middle of the lumen is this many times as bright as blood. */
 const OUTSHONE = 1.35;
-const MASS_OF_CALCIUM = { densityHu: 650, radiusMm: 0.7 };
+const MASS_OF_CALCIUM = { densityHu: 620, radiusMm: 0.7 };
 const LEAST_CONTRAST_TO_NOISE = 3;
 /** A lumen that is this much longer one way than its mean radius, over several millimetres, is smeared. */
 const SMEARED_OVALITY = 0.11;
@@ -37,25 +38,18 @@ export function doubtsOf(
   const radii = fits.map(({ unknowns }) => unknowns[RADIUS]);
   const calibreMm = (n: number): number => median(radii.slice(Math.max(0, n - CALIBRE_SECTIONS), n + CALIBRE_SECTIONS));
   const middleHu = along((n) => valueIn(scanner, course.planes[n], fits[n].unknowns[X], fits[n].unknowns[Y]) || 0, 1.5);
-  // A lumen may be squeezed out of sight by a mass of dense calcium. Beside a faint or small one it has merged with it.
-  const isMerged = widened(
-    fits.map(
-      ({ layers, unknowns }) =>
-        layers === 'calcium' &&
-        unknowns[RADIUS] <= LEAST_RADIUS_MM.calcium &&
-        (unknowns[DENSITY] < MASS_OF_CALCIUM.densityHu || unknowns[CALCIUM_RADIUS] < MASS_OF_CALCIUM.radiusMm),
-    ),
-    3,
-  );
+  // A mass of dense calcium may squeeze a lumen out of sight. Faint or small calcium, or a fork, only confuses the fit.
+  const isConfused = ({ layers, unknowns }: Fit, n: number): boolean =>
+    layers === 'calcium' &&
+    unknowns[RADIUS] < 0.5 * calibreMm(n) &&
+    (course.atFork[n] ||
+      unknowns[DENSITY] < MASS_OF_CALCIUM.densityHu ||
+      (unknowns[RADIUS] <= LEAST_RADIUS_MM.calcium && unknowns[CALCIUM_RADIUS] < MASS_OF_CALCIUM.radiusMm));
+  const isMerged = widened(fits.map(isConfused), 2);
   return fits.map(({ layers, unknowns }, n) => {
     if (Number.isNaN(valueIn(scanner, course.planes[n], 0, 0))) return 'outside';
-    if (layers !== 'plain') {
-      const isOutshone = middleHu[n] > OUTSHONE * bloodHu[n] + scanner.noiseHu;
-      return (layers === 'stent' ? isOutshone : isMerged[n]) ||
-        misfit[n] > BLOOMING_SHARE * bloodHu[n] + scanner.noiseHu
-        ? 'blooming'
-        : undefined;
-    }
+    if (isMerged[n] || middleHu[n] > OUTSHONE * bloodHu[n] + scanner.noiseHu) return 'blooming';
+    if (layers !== 'plain') return misfit[n] > BLOOMING_SHARE * bloodHu[n] + scanner.noiseHu ? 'blooming' : undefined;
     if (contrast[n] < LEAST_CONTRAST_TO_NOISE * scanner.noiseHu && !course.atFork[n]) return 'faint';
     // Plaque makes a lumen oval too, but by narrowing it, where motion spreads it.
     const isSpread = ovality[n] > SMEARED_OVALITY && unknowns[RADIUS] > Math.max(0.75, 0.85 * calibreMm(n));

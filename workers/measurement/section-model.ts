@@ -58,9 +58,11 @@ export function predict(
 ): number {
   lumen.at(x, y);
   wall.at(x, y);
-  const [bx, by1] = [(x - p[X]) * perMm, (y - p[Y]) * perMm];
-  const [second, secondTurned] = [bx * bx - by1 * by1, 2 * bx * by1];
-  const bedHu = p[BED] + p[BED + 1] * bx + p[BED + 2] * by1 + p[BED + 3] * second + p[BED + 4] * secondTurned;
+  const u = (x - p[X]) * perMm;
+  const v = (y - p[Y]) * perMm;
+  const second = u * u - v * v;
+  const secondTurned = 2 * u * v;
+  const bedHu = p[BED] + p[BED + 1] * u + p[BED + 2] * v + p[BED + 3] * second + p[BED + 4] * secondTurned;
   const wallHu = SOFT_TISSUE_HU - bedHu;
   const ringHu = layers === 'stent' ? p[DENSITY] / STRUT_MM : 0;
   const bloodHu = p[BLOOD] - SOFT_TISSUE_HU - ringHu;
@@ -78,8 +80,8 @@ export function predict(
   by[OVAL_B] = bloodHu * lumen.byB + roundness * wallHu * wall.byB;
   const open = 1 - wall.share;
   by[BED] = open;
-  by[BED + 1] = open * bx;
-  by[BED + 2] = open * by1;
+  by[BED + 1] = open * u;
+  by[BED + 2] = open * v;
   by[BED + 3] = open * second;
   by[BED + 4] = open * secondTurned;
   if (layers === 'plain') return value;
@@ -88,7 +90,7 @@ export function predict(
   const denseHu = layers === 'stent' ? ringHu : p[DENSITY];
   value += denseHu * dense.share;
   by[DENSITY] = layers === 'stent' ? (dense.share - lumen.share) / STRUT_MM : dense.share;
-  by.fill(0, CALCIUM_X);
+  for (let n = CALCIUM_X; n <= CALCIUM_B; n++) by[n] = 0;
   // The ring has the lumen's own place and shape, and the calcium's unknowns are in the same order as those.
   const first = layers === 'stent' ? X : CALCIUM_X;
   by[first] += denseHu * dense.byX;

@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import { unattended } from '../../core/job';
+import { NO_CORRECTIONS } from '../../core/vessels/analysis';
+import type { Lesion } from '../../core/vessels/analysis';
+import { readTree } from '../../workers/contours/tree-files';
+import { openScan } from '../../workers/formats/open';
+import { analyzeTree } from '../../workers/measurement/analyze';
+import { nameBranches } from '../../workers/measurement/name-branches';
+import { stopPool } from '../../workers/pool/pool';
+import { trackTree } from '../../workers/tracking/track';
+import { measureProcess, OSTIUM } from '../measure';
+import type { Bench } from '../measure';
+
+const SIZES = { usual: ['300,300,250', '512,512,300'], large: ['1024,1024,220'] };
+
+function describeLesions(lesions: Lesion[]): string {
+  return lesions.map(({ branchName, diameterStenosis }) => `${branchName} ${Math.round(diameterStenosis)}%`).join(', ');
+}
+
+/** No open tool goes from a scan to a graded stenosis, so these rows have no peer. */
+export default async function analysis({ scratch, large, report }: Bench): Promise<void> {
+  for (const size of [...SIZES.usual, ...(large ? SIZES.large : [])]) {
+    const [folder, shape] = [join(scratch, size), size.replaceAll(',', '×')];
+    const [dicom, truthTree] = [join(folder, 'dicom'), join(folder, 'truth-tree.json')];
+    report({
+      job: `Write a heart phantom, ${shape}`,
+      ours: measureProcess([...OSTIUM, 'phantom', 'heart', '--size', size, '-o', folder], 1),
+    });
+    report({
+      job: `\`analyze\`, both trees, ${shape}, whole process`,
+      ours: measureProcess([...OSTIUM, 'analyze', dicom, '--tree', truthTree]),
+    });
+
+    // New threads each time, so that nothing has been compiled by an earlier run.
+    await stopPool();
+    const started = performance.now();
+    const { volume } = await openScan(dicom, undefined, unattended);
+    const { lesions } = await analyzeTree(
+      volume,
+      await trackTree(volume, { seeds: [] }, unattended),
+      NO_CORRECTIONS,
+      unattended,
+    );
+    const seconds = (performance.now() - started) / 1000;
+    report({
+      job: `From opening ${shape} to graded lesions, no click`,
+      ours: { seconds },
+      note: describeLesions(lesions),
+    });
+
+    const tree = await readTree(truthTree);
+    await stopPool();
+    const analysed = performance.now();
+    await analyzeTree(volume, nameBranches(tree), NO_CORRECTIONS, unattended);
+    report({ job: `Name and analyse both trees, ${shape}`, ours: { seconds: (performance.now() - analysed) / 1000 } });
+  }
+  await stopPool();
+}

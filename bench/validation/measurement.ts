@@ -1,0 +1,196 @@
+/**
+ * `npx tsx bench/validation/measurement.ts [FIRST_SEED] [COUNT]` prints the figures for names, lumen and stenosis in
+ * docs/validation.md. On the reporting cohort it also redraws the Bland-Altman plot. Build first.
+ */
+import { writeFileSync } from 'node:fs';
+import { dot, ruleY, text } from '@observablehq/plot';
+import { distance } from '../../core/geometry/vec3';
+import { unattended } from '../../core/job';
+import { mean } from '../../core/statistics';
+import { NO_CORRECTIONS } from '../../core/vessels/analysis';
+import type { Lesion, TreeAnalysis } from '../../core/vessels/analysis';
+import { nearestOnTubes } from '../../core/vessels/nearest-on-tree';
+import type { Branch, VesselTree } from '../../core/vessels/tree';
+import { compareTrees } from '../../workers/comparison/compare-trees';
+import { analyzeTree } from '../../workers/measurement/analyze';
+import { limbsOf } from '../../workers/measurement/limbs';
+import type { Limb } from '../../workers/measurement/limbs';
+import { nameBranches } from '../../workers/measurement/name-branches';
+import { cohortHeart } from '../../workers/phantoms/heart/heart';
+import type { Heart } from '../../workers/phantoms/heart/heart';
+import { plotToSvg } from '../../workers/plots/svg';
+import { stopPool } from '../../workers/pool/pool';
+import { trackTree } from '../../workers/tracking/track';
+
+const [firstSeed = 1001, count = 34] = process.argv.slice(2).map(Number);
+
+/** The true tree with a branch from each fork to the next, and no names. */
+function inPieces(tree: VesselTree): VesselTree {
+  const branches: Branch[] = [];
+  const add = ({ points, radii, children }: Limb, parent: number | null): void => {
+    const id = branches.push({ id: branches.length, parent, name: null, points, radii }) - 1;
+    for (const child of children) add(child, id);
+  };
+  for (const root of limbsOf(tree)) add(root, null);
+  return { version: 1, branches };
+}
+
+/** For each true artery that `tree` follows for 12 mm or most of its length: whether that part bears its name. */
+function namings(tree: VesselTree, truth: VesselTree): { isMain: boolean; isRight: boolean }[] {
+  return compareTrees(tree, truth).branches.flatMap(({ name, coverage, lengthMm }, n) => {
+    if (name === 'LM' || coverage * lengthMm < Math.min(12, 0.6 * lengthMm)) return [];
+    const namesake = tree.branches
+      .filter((branch) => branch.name === name)
+      .map((branch) => ({ ...branch, parent: null }));
+    const [named] = compareTrees(
+      { version: 1, branches: namesake },
+      { version: 1, branches: [{ ...truth.branches[n], parent: null }] },
+    ).branches;
+    return [{ isMain: ['LAD', 'LCX', 'RCA'].includes(name ?? ''), isRight: named.coverage > 0.7 * coverage }];
+  });
+}
+
+interface Score {
+  sections: { errorMm: number; assessed: boolean }[];
+  stenoses: { found?: Lesion; kind: string; truth: number; measured: number }[];
+  marks: { kind: string; isMarked: boolean }[];
+  invented: Lesion[];
+  names: ReturnType<typeof namings>;
+  isDominanceRight: boolean;
+}
+
+function score({ tree: truth, facts }: Heart, tree: VesselTree, { lesions, vessels, dominance }: TreeAnalysis): Score {
+  const nearest = nearestOnTubes(truth.branches);
+  const sections = vessels.flatMap(({ sections: all }) =>
+    all.flatMap(({ centre, diameterMm, assessed }) => {
+      const { tube, segment, fraction, distanceMm } = nearest(centre);
+      const trueMm = 2 * truth.branches[tube].radii[Math.round(segment + fraction)];
+      return trueMm >= 1.5 && distanceMm < trueMm / 2 ? [{ errorMm: diameterMm - trueMm, assessed }] : [];
+    }),
+  );
+  const stenoses = facts.lesions
+    .filter(({ diameterStenosis }) => diameterStenosis > 0)
+    .map(({ position, lengthMm, diameterStenosis, kind }) => {
+      const found = lesions.find((lesion) => distance(lesion.position, position) < Math.max(4, lengthMm / 2));
+      return { found, kind, truth: diameterStenosis, measured: found?.diameterStenosis ?? 0 };
+    });
+  const marks = facts.lesions.map(({ kind, position }) => ({
+    kind,
+    isMarked: vessels.some(({ stretches, sections: all }) =>
+      stretches.some(
+        (stretch) =>
+          stretch.kind === kind &&
+          all.some(
+            ({ arcMm, centre }) => arcMm >= stretch.fromMm && arcMm <= stretch.toMm && distance(centre, position) < 3,
+          ),
+      ),
+    ),
+  }));
+  const invented = lesions.filter((lesion) => !stenoses.some(({ found }) => found === lesion));
+  return {
+    sections,
+    stenoses,
+    marks,
+    invented,
+    names: namings(tree, truth),
+    isDominanceRight: dominance === facts.dominance,
+  };
+}
+
+function report(title: string, diseased: Score[], healthy: Score[]): void {
+  const share = <Item>(items: Item[], holds: (item: Item) => unknown): string =>
+    `${items.filter(holds).length} of ${items.length}`;
+  const all = <Key extends 'sections' | 'stenoses' | 'marks' | 'names'>(key: Key): Score[Key][number][] =>
+    diseased.flatMap((one): Score[Key][number][] => one[key]);
+  const errorsMm = all('sections').flatMap(({ errorMm, assessed }) => (assessed ? [errorMm] : []));
+  const severe = all('stenoses').filter(({ truth }) => truth >= 50);
+  const falseOnes = (scores: Score[]): string =>
+    [50, 25]
+      .map(
+        (least) =>
+          scores.flatMap(({ invented }) => invented).filter(({ diameterStenosis }) => diameterStenosis >= least).length,
+      )
+      .join(', ');
+  console.log(title, {
+    'Hearts with LAD, LCX and RCA named right': share(
+      diseased,
+      ({ names }) => names.filter(({ isMain, isRight }) => isMain && isRight).length === 3,
+    ),
+    'Side branches named right': share(
+      all('names').filter(({ isMain }) => !isMain),
+      ({ isRight }) => isRight,
+    ),
+    Dominance: share(diseased, ({ isDominanceRight }) => isDominanceRight),
+    'Stenosis error, points': `${mean(all('stenoses').map(({ truth, measured }) => Math.abs(measured - truth))).toFixed(1)} of ${all('stenoses').length}`,
+    'Lesions of 50% or more found': share(severe, ({ found }) => found),
+    'And graded 50% or more': share(severe, ({ measured }) => measured >= 50),
+    'False lesions of 50%, 25% or more, healthy': falseOnes(healthy),
+    'False lesions of 50%, 25% or more, diseased': falseOnes(diseased),
+    'Diameter error, bias, mm': [mean(errorsMm.map(Math.abs)), mean(errorsMm)].map((mm) => mm.toFixed(3)).join(', '),
+    'Sections assessed, %': ((100 * errorsMm.length) / all('sections').length).toFixed(1),
+    'Calcium marked': share(
+      all('marks').filter(({ kind }) => kind === 'calcified'),
+      ({ isMarked }) => isMarked,
+    ),
+    'Stents marked': share(
+      all('marks').filter(({ kind }) => kind === 'stent'),
+      ({ isMarked }) => isMarked,
+    ),
+  });
+}
+
+function blandAltman(scores: Score[]): string {
+  const pairs = scores
+    .flatMap(({ stenoses }) => stenoses.filter(({ found }) => found))
+    .map(({ truth, measured, kind }) => ({ mean: (truth + measured) / 2, difference: measured - truth, kind }));
+  const bias = mean(pairs.map(({ difference }) => difference));
+  const limit = 1.96 * Math.sqrt(mean(pairs.map(({ difference }) => (difference - bias) ** 2)));
+  const lines = [bias - limit, bias, bias + limit];
+  console.log(
+    `Bland-Altman, ${pairs.length} lesions: limits and bias`,
+    lines.map((line) => line.toFixed(1)).join(', '),
+  );
+  return plotToSvg({
+    width: 640,
+    height: 380,
+    marginRight: 50,
+    x: { domain: [20, 100], label: 'Mean of measured and true stenosis (%)' },
+    y: { label: 'Measured − true (points)', grid: true, nice: true },
+    marks: [
+      ruleY(lines, { strokeDasharray: '4 3' }),
+      text(lines, {
+        x: 100,
+        y: (line: number) => line,
+        text: (line: number) => line.toFixed(1),
+        dx: 6,
+        textAnchor: 'start',
+      }),
+      dot(pairs, {
+        x: 'mean',
+        y: 'difference',
+        fill: ({ kind }: { kind: string }) => (kind === 'soft' ? '#1c7ed6' : '#e8590c'),
+      }),
+    ],
+  });
+}
+
+const scores = { truth: [[], []] as Score[][], tracked: [[], []] as Score[][] };
+for (let seed = firstSeed; seed < firstSeed + count; seed++) {
+  for (const healthy of [false, true]) {
+    const heart = await cohortHeart({ seed, healthy }, unattended);
+    const trees = {
+      truth: nameBranches(inPieces(heart.tree)),
+      tracked: await trackTree(heart.volume, { seeds: heart.facts.clicks }, unattended),
+    };
+    for (const source of ['truth', 'tracked'] as const) {
+      const analysis = await analyzeTree(heart.volume, trees[source], NO_CORRECTIONS, unattended);
+      scores[source][Number(healthy)].push(score(heart, trees[source], analysis));
+    }
+  }
+  // The threads hold on to each heart's shared memory.
+  await stopPool();
+}
+report('True centrelines', scores.truth[0], scores.truth[1]);
+report('Tracked centrelines', scores.tracked[0], scores.tracked[1]);
+const plot = blandAltman(scores.tracked[0]);
+if (process.argv.length === 2) writeFileSync(new URL('../../docs/stenosis-agreement.svg', import.meta.url), plot);
