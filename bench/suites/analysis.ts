@@ -6,7 +6,7 @@ import { readTree } from '../../workers/contours/tree-files';
 import { openScan } from '../../workers/formats/open';
 import { analyzeTree } from '../../workers/measurement/analyze';
 import { nameBranches } from '../../workers/measurement/name-branches';
-import { stopPool } from '../../workers/pool/pool';
+import { renewThreads } from '../../workers/pool/pool';
 import { trackTree } from '../../workers/tracking/track';
 import { measureProcess, OSTIUM } from '../measure';
 import type { Bench } from '../measure';
@@ -32,7 +32,7 @@ export default async function analysis({ scratch, large, report }: Bench): Promi
     });
 
     // New threads each time, so that nothing has been compiled by an earlier run.
-    await stopPool();
+    await renewThreads();
     const started = performance.now();
     const { volume } = await openScan(dicom, undefined, unattended);
     const { lesions } = await analyzeTree(
@@ -49,10 +49,10 @@ export default async function analysis({ scratch, large, report }: Bench): Promi
     });
 
     const tree = await readTree(truthTree);
-    await stopPool();
+    await renewThreads();
     const analysed = performance.now();
     await analyzeTree(volume, nameBranches(tree), NO_CORRECTIONS, unattended);
     report({ job: `Name and analyse both trees, ${shape}`, ours: { seconds: (performance.now() - analysed) / 1000 } });
   }
-  await stopPool();
+  await renewThreads();
 }

@@ -19,7 +19,7 @@ import { nameBranches } from '../../workers/measurement/name-branches';
 import { cohortHeart } from '../../workers/phantoms/heart/heart';
 import type { Heart } from '../../workers/phantoms/heart/heart';
 import { plotToSvg } from '../../workers/plots/svg';
-import { stopPool } from '../../workers/pool/pool';
+import { renewThreads } from '../../workers/pool/pool';
 import { trackTree } from '../../workers/tracking/track';
 
 const [firstSeed = 1001, count = 34] = process.argv.slice(2).map(Number);
@@ -188,9 +188,11 @@ for (let seed = firstSeed; seed < firstSeed + count; seed++) {
     }
   }
   // The threads hold on to each heart's shared memory.
-  await stopPool();
+  await renewThreads();
 }
 report('True centrelines', scores.truth[0], scores.truth[1]);
 report('Tracked centrelines', scores.tracked[0], scores.tracked[1]);
 const plot = blandAltman(scores.tracked[0]);
 if (process.argv.length === 2) writeFileSync(new URL('../../docs/stenosis-agreement.svg', import.meta.url), plot);
+// The idle threads would keep the process alive.
+process.exit();
