@@ -8,7 +8,9 @@ import { reversed } from './particles';
 import { bestTube, settled, strongest } from './leads';
 import { poolLevel } from './pools';
 import { faintestContrast } from './scene';
+import { measureSection } from './section';
 import type { Section } from './section';
+import { isAwash, LEAST_CLOSURE } from './vetting';
 
 /** A click may miss the lumen by this much. */
 const MISS_MM = 2.6;
@@ -43,10 +45,13 @@ export function vesselNear(field: Field, click: PatientPoint): Section | undefin
     if (missMm > MISS_MM) return [];
     const traces: Trace[] = [start, reversed(start)].map((way) => follow(field, way, { longestMm: TRIAL_MM }));
     const evidence = traces[0].evidence + traces[1].evidence;
+    if (evidence < LEAST_EVIDENCE_MM) return [];
+    const sections = traces.flatMap(({ poses }) => poses.map((pose) => measureSection(scene, pose)));
+    if (isAwash(scene, sections, LEAST_CLOSURE.long)) return [];
     const merit =
       (Math.min(evidence, TRIAL_MM) * (start.level - scene.background) * Math.sqrt(start.contrast)) /
       (1 + 0.25 * missMm);
-    return evidence >= LEAST_EVIDENCE_MM ? [{ start, merit }] : [];
+    return [{ start, merit }];
   });
   return trials.sort((a, b) => b.merit - a.merit)[0]?.start;
 }

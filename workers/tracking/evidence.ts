@@ -14,6 +14,9 @@ const LEAST_OF_USUAL_ENHANCEMENT = 0.62;
 const MOST_AIR = 0.6;
 /** For what neither shows an artery nor rules one out. A run coasts a long way on it, but never ends in it. */
 export const UNDECIDED = -0.2;
+/** The share of what is usual that each step replaces. */
+const QUICK = 0.15;
+const SLOW = 0.045;
 
 /** From −1 to 1: how far a section speaks for an artery. `usualEnhancement` is that of the vessel so far. */
 export function evidenceOf(scene: Scene, section: Section, usualEnhancement = 0): number {
@@ -30,6 +33,34 @@ export function evidenceOf(scene: Scene, section: Section, usualEnhancement = 0)
     Math.max(UNDECIDED / 2, closure / (0.6 * faintest + 0.1 * contrast) - 0.8),
   );
   return clamp(least < 0 ? 2 * least : least, -1, 1);
+}
+
+/** What a vessel has been like so far. */
+export interface Usual {
+  /** Over the last few millimetres, and over a stretch longer than a stenosis. */
+  level: number;
+  lastingLevel: number;
+  radiusMm: number;
+  enhancement: number;
+}
+
+export function adapt(usual: Usual, { level, radiusMm, enhancement }: Section): void {
+  usual.level += QUICK * (level - usual.level);
+  usual.lastingLevel += SLOW * (level - usual.lastingLevel);
+  usual.radiusMm += SLOW * (radiusMm - usual.radiusMm);
+  usual.enhancement += SLOW * (Math.min(1, enhancement) - usual.enhancement);
+}
+
+/**
+ * Arteries taper and fade. A sudden widening, or a brightening of everything around, is a junction or an aneurysm if
+ * the vessel goes on, and else a sinus, a vein or a chamber.
+ */
+export function isUnusual({ background }: Scene, { radiusMm, level, contrast }: Section, usual: Usual): boolean {
+  const height = level - background;
+  return (
+    radiusMm > 1.3 * usual.radiusMm + 0.3 ||
+    (height > 1.25 * (usual.lastingLevel - background) && contrast < 0.5 * height)
+  );
 }
 
 /** Why a run ended, from the sections just past its end. */

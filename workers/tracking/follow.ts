@@ -1,7 +1,8 @@
 import { offsetAt } from '../../core/geometry/grid';
 import { distance, dot, normalized, subtract } from '../../core/geometry/vec3';
 import type { Vec3 } from '../../core/geometry/vec3';
-import { endingOf, evidenceOf, UNDECIDED } from './evidence';
+import { adapt, endingOf, evidenceOf, isUnusual, UNDECIDED } from './evidence';
+import type { Usual } from './evidence';
 import type { Ending, Network } from './network';
 import { meanPose, PARTICLES, Particles, STEP_MM } from './particles';
 import type { Generation, Pose } from './particles';
@@ -39,8 +40,6 @@ const OWN_STEPS_IGNORED = 10;
 const GAP_MM = 1.2;
 const LEAST_COSINE_ACROSS_GAP = 0.4;
 const HEADING_STEPS = 6;
-/** How quickly what is usual for the vessel follows what its sections show. */
-const ADAPTATION = { level: 0.15, radiusMm: 0.04, enhancement: 0.05 };
 
 /** The mean, at each step, of the ancestors of the last step's particles. Unlike the filter's own, it takes no side turn. */
 function smoothedByAncestry(steps: Generation[]): Pose[] {
@@ -77,18 +76,18 @@ function headingAt(sections: readonly Section[], n: number): Vec3 {
 export function follow(
   { scene, network, draw }: Field,
   start: Section,
-  { longestMm = LONGEST_RUN_MM, calibreMm = Math.max(2.2, start.radiusMm) } = {},
+  { longestMm = LONGEST_RUN_MM, calibreMm = Math.max(2.2, start.radiusMm), avoidsTree = true } = {},
 ): Trace {
   const particles = new Particles(scene, start, start.level, draw);
   const steps: Generation[] = [];
   const sections: Section[] = [];
   const forks: { pose: Pose; step: number }[] = [];
-  const usual = { level: start.level, radiusMm: calibreMm, enhancement: 0 };
+  const usual: Usual = { level: start.level, lastingLevel: start.level, radiusMm: calibreMm, enhancement: 0 };
   let [sum, best, bestSteps, lowest] = [0, 0, 0, 0];
   let ending: Ending | undefined;
   let pose: Pose = start;
   while (steps.length * STEP_MM < longestMm && best - sum < Math.min(PATIENCE_MM, FIRST_PATIENCE_MM + best)) {
-    particles.weigh(ceilingAbove(scene, usual.level), network.within(pose.centre, 2.5));
+    particles.weigh(ceilingAbove(scene, usual.level), avoidsTree ? network.within(pose.centre, 2.5) : []);
     pose = meanPose(particles.states, particles.weights);
     const fork = splitOff(particles, pose);
     if (fork) {
@@ -111,14 +110,9 @@ export function follow(
       if (isAtEnd) ending = 'another branch';
       break;
     }
-    // Arteries taper. A sudden widening is a junction or an aneurysm if the vessel goes on, and else a sinus or a vein.
-    const most = isTaken ? -1 : section.radiusMm > 1.3 * usual.radiusMm + 0.3 ? UNDECIDED : 1;
+    const most = isTaken ? -1 : isUnusual(scene, section, usual) ? UNDECIDED : 1;
     const evidence = Math.min(most, evidenceOf(scene, section, usual.enhancement));
-    if (evidence > 0) {
-      usual.level += ADAPTATION.level * (section.level - usual.level);
-      usual.radiusMm += ADAPTATION.radiusMm * (section.radiusMm - usual.radiusMm);
-      usual.enhancement += ADAPTATION.enhancement * (Math.min(1, section.enhancement) - usual.enhancement);
-    }
+    if (evidence > 0) adapt(usual, section);
     sections.push(section);
     const isPlain = evidence === 1 && section.contrast > 2.5 * faintestContrast(scene) && !section.hasCalcium;
     steps.push(

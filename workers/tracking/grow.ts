@@ -82,7 +82,7 @@ export class Growth {
     if (objectionTo(this.field, candidate, this.rooted)) return undefined;
     const { link, sections, trace, parent } = candidate;
     const rest = parent?.children.at(0);
-    if (this.rooted && parent && rest && hasSlipped(parent, downstreamOf(rest), sections)) {
+    if (this.rooted && parent && rest && hasSlipped(this.field.scene, parent, downstreamOf(rest), sections)) {
       const gone = this.field.network.remove(rest);
       this.veins.add(gone);
       for (const node of gone) this.spent.add(node);

@@ -9,15 +9,17 @@ import { reversed } from './particles';
 import { bestTube, settled, strongest } from './leads';
 import type { Fit } from './leads';
 import { Network } from './network';
-import { discOf, poolLevel, rimDistances } from './pools';
+import { aortaAt, discOf, poolLevel, rimDistances } from './pools';
 import type { Pool } from './pools';
 import { refined } from './refine';
-import { aortaAt } from './root';
 import { faintestContrast, spanOf } from './scene';
 import type { Scene } from './scene';
+import { typical } from './section';
 import type { Section } from './section';
+import { isAwash, LEAST_CLOSURE } from './vetting';
 
-export type Side = 'left' | 'right';
+const SIDES = ['left', 'right'] as const;
+type Side = (typeof SIDES)[number];
 
 /** An artery that was seen to leave the aorta. */
 export interface Ostium {
@@ -33,8 +35,9 @@ const STEPS_BELOW = 4;
 const DISCS_ABOVE = 10;
 const WALL_DIRECTIONS = fan(420).filter(([, , up]) => Math.abs(up) < 0.62);
 /** An ostium blurred by motion may show only as a vessel some way off the wall. */
-const OFF_WALL_MM = [2.5, 6];
-const TRIED = 24;
+const OFF_WALL_MM = [2.5, 5.5, 9];
+const SETTLED = 70;
+const TRIED_A_SIDE = 9;
 const TRIAL_MM = 40;
 /** A coronary artery goes on for longer than a wisp of the atrial appendage or a streak of contrast. */
 const LEAST_EVIDENCE_MM = 14;
@@ -95,8 +98,12 @@ export function ostiaOf({ scene, draw }: Field, pipe: Pipe): Ostium[] {
   const seen = new Network();
   const ostia: Ostium[] = [];
   const fits = tubesOnWall(scene, axis).filter(({ contrast }) => contrast > 0.8 * faintestContrast(scene));
-  for (const fit of strongest(fits, TRIED, 4)) {
-    const start = settled(scene, settled(scene, fit));
+  const sideOf = ({ centre }: Section): Side =>
+    dot(subtract(centre, nearestOnAxis(centre)), LEFTWARDS) > 0 ? 'left' : 'right';
+  const starts = strongest(fits, SETTLED, 3)
+    .map((fit) => settled(scene, settled(scene, fit)))
+    .sort((a, b) => b.closure - a.closure);
+  for (const start of SIDES.flatMap((side) => starts.filter((one) => sideOf(one) === side).slice(0, TRIED_A_SIDE))) {
     if (seen.covers(start.centre, 0.5)) continue;
     const traces = [start, reversed(start)].map((way) => follow(field, way, { longestMm: TRIAL_MM }));
     const evidence = traces[0].evidence + traces[1].evidence;
@@ -104,11 +111,10 @@ export function ostiaOf({ scene, draw }: Field, pipe: Pipe): Ostium[] {
     const sections = refined(scene, [...traces[1].poses.toReversed().map(reversed), ...traces[0].poses]);
     seen.add(sections);
     const origin = [reversed(sections[0]), sections[sections.length - 1]].find((end) => aortaAt(scene, end));
-    if (!origin) continue;
-    const typical = (key: 'radiusMm' | 'contrast'): number => median(sections.map((section) => section[key]));
-    const side = dot(subtract(origin.centre, nearestOnAxis(origin.centre)), LEFTWARDS) > 0 ? 'left' : 'right';
-    ostia.push({ side, start, merit: Math.min(evidence, TRIAL_MM) * typical('radiusMm') * typical('contrast') });
+    if (!origin || isAwash(scene, sections, LEAST_CLOSURE.short)) continue;
+    const merit = Math.min(evidence, TRIAL_MM) * typical(sections, 'radiusMm') * typical(sections, 'contrast');
+    ostia.push({ side: sideOf(origin), start, merit });
   }
   ostia.sort((a, b) => b.merit - a.merit);
-  return (['left', 'right'] as const).flatMap((side) => ostia.find((ostium) => ostium.side === side) ?? []);
+  return SIDES.flatMap((side) => ostia.find((ostium) => ostium.side === side) ?? []);
 }

@@ -25,10 +25,17 @@ const POOL_RADIUS_MM = 4.5;
 const BALL = fan(30);
 /** The root may go on this far beyond the part of the aorta that is round in the slices. */
 const ROOT_REACH_MM = 42;
+const LEAST_AORTA_LIKENESS = 0.65;
+/** How far beyond a vessel's end the aorta may begin, and how dark the way may get. Motion can blur an ostium away. */
+const WAYS_TO_AORTA = [
+  { reachMm: 2, dip: 0.3 },
+  { reachMm: 5, dip: 0.45 },
+  { reachMm: 8, dip: 0.6 },
+];
 const RIM_RAYS = 20;
 const RIM_STEP_MM = 1;
 const RIM_SAMPLES = 46;
-export const AORTA_RADII_MM: readonly [number, number] = [8, 27];
+const AORTA_RADII_MM: readonly [number, number] = [8, 27];
 
 /** The level of the blood that fills a ball about `centre`, if blood does. */
 export function poolLevel(scene: Scene, centre: Vec3): number | undefined {
@@ -57,7 +64,7 @@ export function axisNear({ aortaAxis }: Scene, place: Vec3): PatientPoint[] {
 /** Whether blood runs unbroken from a pool to the aorta's axis. */
 export function isInAorta(scene: Scene, { centre, level }: Pool): boolean {
   const height = level - scene.background;
-  if (Math.abs(Math.log(height / spanOf(scene))) > 0.35) return false;
+  if (height < 0.7 * spanOf(scene) || height > 1.2 * spanOf(scene)) return false;
   return axisNear(scene, centre).some((onAxis) => {
     const way = scene.probe.along(
       centre,
@@ -105,7 +112,7 @@ export function isAortaSized({ radiusMm }: Disc): boolean {
 }
 
 /** From 0 to 1: how like a round pipe of the aorta's size the pool is, from here on in some direction. */
-export function aortaLikeness(scene: Scene, pool: Pool): number {
+function aortaLikeness(scene: Scene, pool: Pool): number {
   const discs = fan(16, [0, 0, 1], Math.PI / 2)
     .map((normal) => discOf(scene, pool, normal))
     .filter(isAortaSized);
@@ -124,4 +131,20 @@ export function aortaLikeness(scene: Scene, pool: Pool): number {
       }),
     );
   return Math.max(0, ...likeness);
+}
+
+/** The aorta, if the vessel that ends at `end` comes out of it. */
+export function aortaAt(scene: Scene, end: Pose, { mayBeApart = true } = {}): Pool | undefined {
+  const tried: Pool[] = [];
+  const isAortaLike = (pool: Pool): boolean => {
+    if (tried.some(({ centre }) => distance(centre, pool.centre) < 9)) return false;
+    tried.push(pool);
+    return aortaLikeness(scene, pool) > LEAST_AORTA_LIKENESS;
+  };
+  const isAorta = (pool: Pool): boolean => (scene.aortaAxis.length > 0 ? isInAorta(scene, pool) : isAortaLike(pool));
+  for (const { reachMm, dip } of WAYS_TO_AORTA.slice(0, mayBeApart ? undefined : 1)) {
+    const pool = poolsAhead(scene, end, reachMm, dip).find(isAorta);
+    if (pool) return pool;
+  }
+  return undefined;
 }

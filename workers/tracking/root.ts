@@ -8,10 +8,9 @@ import { reversed } from './particles';
 import { Network, upstreamOf } from './network';
 import type { Node } from './network';
 import type { Pose } from './particles';
-import { aortaLikeness, axisNear, isInAorta, poolsAhead } from './pools';
+import { aortaAt, axisNear } from './pools';
 import type { Pool } from './pools';
 import { refined } from './refine';
-import type { Scene } from './scene';
 import type { Section } from './section';
 
 /** Where the vessel of a click gets its blood: from the aorta, from a tree that is there already, or from nowhere seen. */
@@ -23,35 +22,12 @@ export interface Root {
 }
 
 const CALIBRE_STEPS = 14;
-const LEAST_AORTA_LIKENESS = 0.65;
 const OVERSHOOT_STEPS = 30;
-/** How far beyond a vessel's end the aorta may begin, and how dark the way may get. Motion can blur an ostium away. */
-const WAYS_TO_AORTA = [
-  { reachMm: 2, dip: 0.3 },
-  { reachMm: 5, dip: 0.45 },
-  { reachMm: 8, dip: 0.6 },
-];
 /** The longest gap that a click bridges. The user has said that the vessel goes on. */
 const LONGEST_GAP_MM = 25;
 
 function calibreAt(tip: Node): number {
   return median(upstreamOf(tip, CALIBRE_STEPS).map(({ radiusMm }) => radiusMm));
-}
-
-/** The aorta, if the vessel that ends at `end` comes out of it. */
-export function aortaAt(scene: Scene, end: Pose, ways = WAYS_TO_AORTA): Pool | undefined {
-  const tried: Pool[] = [];
-  const isAortaLike = (pool: Pool): boolean => {
-    if (tried.some(({ centre }) => distance(centre, pool.centre) < 9)) return false;
-    tried.push(pool);
-    return aortaLikeness(scene, pool) > LEAST_AORTA_LIKENESS;
-  };
-  const isAorta = (pool: Pool): boolean => (scene.aortaAxis.length > 0 ? isInAorta(scene, pool) : isAortaLike(pool));
-  for (const { reachMm, dip } of ways) {
-    const pool = poolsAhead(scene, end, reachMm, dip).find(isAorta);
-    if (pool) return pool;
-  }
-  return undefined;
 }
 
 /** The length of the gap between two ends that face each other, and else infinity. */
@@ -112,7 +88,7 @@ export function findRoot(
           ? upstreamOf(end, OVERSHOOT_STEPS).filter((node, n) => n % 5 === 4 && node !== hub)
           : [];
       for (const node of [end, ...overshoot]) {
-        const aorta = aortaAt(scene, node, node === end ? WAYS_TO_AORTA : WAYS_TO_AORTA.slice(0, 1));
+        const aorta = aortaAt(scene, node, { mayBeApart: node === end });
         if (aorta) return { trunk: trunkFrom(node), aorta };
       }
     }
@@ -135,5 +111,5 @@ export function findRoot(
   const [widest] = tips.filter(({ children }) => children.length === 0).sort((a, b) => calibreAt(b) - calibreAt(a));
   // The pipe that was taken for the aorta may have been something else.
   const source = widest ?? tips[0];
-  return { trunk: trunkFrom(source), aorta: aortaAt({ ...scene, aortaAxis: [] }, source, WAYS_TO_AORTA.slice(0, 1)) };
+  return { trunk: trunkFrom(source), aorta: aortaAt({ ...scene, aortaAxis: [] }, source, { mayBeApart: false }) };
 }

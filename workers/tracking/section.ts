@@ -33,7 +33,10 @@ const THINNEST_MM = 0.65;
 
 const profiles = new Float64Array(RAYS * SAMPLES);
 
-export function typical(run: readonly Section[], measure: 'radiusMm' | 'level' | 'enhancement' | 'contrast'): number {
+export function typical(
+  run: readonly Section[],
+  measure: 'radiusMm' | 'level' | 'enhancement' | 'contrast' | 'closure',
+): number {
   return median(run.map((section) => section[measure]));
 }
 

@@ -1,2 +1,2 @@
 export { growTrees } from './tracker';
-export { drawLumen } from './tubes';
+export { drawLumen } from './draw-lumen';

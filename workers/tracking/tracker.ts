@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors';
 import { offsetAt } from '../../core/geometry/grid';
+import { moved } from '../../core/geometry/vec3';
 import type { PatientPoint } from '../../core/geometry/vec3';
 import type { Volume } from '../../core/image/volume';
 import { quantile } from '../../core/statistics';
@@ -20,7 +21,7 @@ import type { Ostium } from './ostia';
 import { isInAorta } from './pools';
 import { refined } from './refine';
 import { findRoot } from './root';
-import { sceneAround } from './scene';
+import { isBeyondHeart, sceneAround } from './scene';
 import type { Scene } from './scene';
 import type { Section } from './section';
 import { arterialSteps } from './veins';
@@ -41,13 +42,18 @@ export interface TrackResult {
 }
 
 const PIPES_TRIED = 3;
+const ROOT_HEIGHT_MM = 25;
 const SHOWN_EVERY_MS = 60;
 /** A click this near a tracked lumen means that vessel. */
 const SAME_VESSEL_MM = 0.5;
 
 function sceneAt(volume: Volume, place: PatientPoint, aorta?: Pipe): Scene {
   const scene = sceneAround(volume, place);
-  return aorta ? { ...scene, blood: aorta.level, aortaAxis: aorta.discs.map(({ centre }) => centre) } : scene;
+  if (!aorta) return scene;
+  const aortaAxis = aorta.discs.map(({ centre }) => centre);
+  // Until the ostium is found, the heart is bounded from as high in the root as an ostium may be.
+  const heart = { ...scene, blood: aorta.level, aortaAxis, ostium: moved(aortaAxis[0], [0, 0, ROOT_HEIGHT_MM]) };
+  return isBeyondHeart(heart, place) ? { ...scene, blood: aorta.level } : heart;
 }
 
 function isTracked({ branches }: VesselTree, place: PatientPoint, marginMm: number): boolean {

@@ -8,6 +8,7 @@ import { upstreamOf } from './network';
 import type { Network, Node } from './network';
 import { headingOf, reversed, STEP_MM } from './particles';
 import { blurAcross, spanOf } from './scene';
+import type { Scene } from './scene';
 import { heightOf, typical } from './section';
 import type { Section } from './section';
 
@@ -22,7 +23,7 @@ const DIM_SHARE = 0.78;
 /** A faint vessel with less evidence is not worth the risk. */
 const SLIGHT_MM = 22;
 /** What passing by counts for among the signs of a vein. */
-const PASSING = 2.6;
+const PASSING = 2.4;
 const RUN_UP_STEPS = 12;
 const PAST_STEPS = 10;
 /** A wider artery that widens is more likely smeared by motion than at its end. */
@@ -49,7 +50,9 @@ export function arterialSteps(sections: readonly Section[]): number {
   if (excess < LEAST_WIDE_STEPS) return sections.length;
   const before = sections.slice(0, firstWide).map(({ contrast }) => contrast);
   const faintest = Math.min(...before);
-  return faintest < 0.5 * quantile(before, 0.5) ? before.indexOf(faintest) : 0;
+  if (faintest < 0.5 * quantile(before, 0.5)) return before.indexOf(faintest);
+  // With no faint place, a run that began as an artery has slipped where it widened. Any other was a vein all along.
+  return typical(sections.slice(0, 2 * COMPARED_STEPS), 'enhancement') > BRIGHTEST_VEIN ? firstWide : 0;
 }
 
 /** Whether the candidate's vessel, followed backwards, runs on beyond the artery that it seems to leave. */
@@ -58,6 +61,7 @@ function passesBy(field: Field, { sections }: Candidate): boolean {
   const { poses } = follow(field, reversed(sections[runUp]), {
     longestMm: (runUp + 3 * PAST_STEPS) * STEP_MM,
     calibreMm: 3,
+    avoidsTree: false,
   });
   if (poses.length < runUp + PAST_STEPS) return false;
   const heading = normalized(subtract(poses[runUp + PAST_STEPS - 1].centre, poses[runUp].centre));
@@ -108,16 +112,16 @@ export function looksLikeVein(field: Field, candidate: Candidate, veins: Network
 
 /**
  * A run may slip from an artery into a vein that touches it. That shows once the artery's own continuation is found:
- * `arm`, which leaves the run at `fork`, is then straighter and brighter than the `rest` of the run.
+ * `arm` then goes straight on from `fork`, and the `rest` of the run is wider than the artery was, but dimmer.
  */
-export function hasSlipped(fork: Node, rest: Section[], arm: Section[]): boolean {
-  const behind = upstreamOf(fork, COMPARED_STEPS);
-  const [dim, bright, before] = [rest, arm, behind].map((run) =>
-    Math.min(1, typical(run.slice(0, 2 * COMPARED_STEPS), 'enhancement')),
-  );
-  const straightness = (run: Section[]): number => -dot(headingOf(behind), headingOf(run));
-  const isAsWide = typical(rest.slice(0, COMPARED_STEPS), 'radiusMm') > 0.95 * typical(behind, 'radiusMm');
+export function hasSlipped(scene: Scene, fork: Node, rest: Section[], arm: Section[]): boolean {
+  const behind = upstreamOf(fork, 2 * COMPARED_STEPS).slice(3);
+  const [wide, narrow] = [rest, arm].map((run) => run.slice(0, COMPARED_STEPS));
   return (
-    isAsWide && dim < 0.87 * Math.min(bright, before) && straightness(arm) > Math.max(0.5, straightness(rest) - 0.1)
+    Math.min(behind.length, arm.length) > COMPARED_STEPS &&
+    dot(headingOf(behind), headingOf(arm)) < -0.5 &&
+    typical(wide, 'radiusMm') > Math.max(1.05 * typical(behind, 'radiusMm'), 1.3 * typical(narrow, 'radiusMm')) &&
+    heightOf(scene, wide) < Math.min(1.15 * heightOf(scene, narrow), 0.9 * heightOf(scene, behind)) &&
+    typical(rest, 'enhancement') < Math.min(DIM_SHARE, 0.95 * typical(behind, 'enhancement'))
   );
 }

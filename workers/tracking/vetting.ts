@@ -3,40 +3,40 @@ import type { Candidate } from './candidate';
 import { evidenceOf } from './evidence';
 import type { Field } from './follow';
 import { upstreamOf } from './network';
+import type { Node } from './network';
 import { STEP_MM } from './particles';
-import { poolsAhead } from './pools';
+import { aortaAt, poolsAhead } from './pools';
 import { blurAcross } from './scene';
+import type { Scene } from './scene';
 import { heightOf, typical } from './section';
+import type { Section } from './section';
 
 const FIRST_STEPS = 22;
 /** A branch needs this much evidence clear of the tree, and more for each millimetre of gap before it. */
 const LEAST_EVIDENCE_MM = 3;
 /** With this much evidence, a branch may be faint in places, or end at a chamber. */
 const AMPLE_EVIDENCE_MM = 14;
+/** As shares of the lumen's height above fat. An artery in muscle has about a half. */
+export const LEAST_CLOSURE = { short: 0.38, long: 0.27 };
+const WIDEST_SHORT_MM = 2.1;
+/** Contrast only fades downstream. What is much brighter than its parent is bone, wire or a chamber. */
 const MOST_BRIGHTENING = 1.45;
 
-/** Why a candidate is not a branch of this artery, if it is not. In a tree that is not `rooted` it may be the trunk. */
-export function objectionTo({ scene, network }: Field, candidate: Candidate, rooted: boolean): string | undefined {
-  const { parent, link, sections, trace, isContinuation } = candidate;
-  if (!parent) return 'unattached';
-  const first = sections.slice(0, FIRST_STEPS);
-  const apart = sections.filter(({ centre }) => !network.covers(centre, 1.5));
-  const gap = [...link, ...first.slice(0, 6)].filter(
-    (section) => !network.covers(section.centre) && evidenceOf(scene, section) < 0,
+function isThin(scene: Scene, run: readonly Section[]): boolean {
+  return typical(run, 'radiusMm') < 1.75 * blurAcross(scene, run[0].tangent);
+}
+
+/** Whether a run lies in bright blood, like a trabecula or a lobe of the appendage. A septal branch is thinner. */
+export function isAwash(scene: Scene, run: readonly Section[], leastClosure: number): boolean {
+  const closure = quantile(
+    run.map((section) => section.closure),
+    0.65,
   );
-  const evidence = STEP_MM * apart.reduce((sum, section) => sum + evidenceOf(scene, section), 0);
-  if (evidence < (rooted ? LEAST_EVIDENCE_MM : 1) + 2 * STEP_MM * gap.length) return 'too short';
-  if (!rooted) return undefined;
-  if (trace.ending === 'left the heart') return 'not coronary';
-  // Contrast only fades downstream. What is much brighter than its parent is bone, wire or a chamber.
-  if (heightOf(scene, sections) > MOST_BRIGHTENING * heightOf(scene, upstreamOf(parent, 2 * FIRST_STEPS)))
-    return 'brighter than its parent';
-  if (evidence < Math.min(AMPLE_EVIDENCE_MM, 0.3 * STEP_MM * apart.length)) return 'patchy';
-  const endsInPool =
-    trace.ending !== 'edge of scan' && poolsAhead(scene, sections[sections.length - 1], 2, 0.3).length > 0;
-  // A septal branch ends near a ventricle too, but is thinner than a lobe of the appendage.
-  const isThin = typical(first, 'radiusMm') < 1.75 * blurAcross(scene, first[0].tangent);
-  if (evidence < AMPLE_EVIDENCE_MM / (isThin ? 2 : 1) && endsInPool) return 'part of a chamber';
+  return !isThin(scene, run) && closure < leastClosure * heightOf(scene, run);
+}
+
+function isTooWide(scene: Scene, { sections, isContinuation }: Candidate, parent: Node): boolean {
+  const first = sections.slice(0, FIRST_STEPS);
   const calibre = (steps: number): number =>
     quantile(
       upstreamOf(parent, steps).map(({ radiusMm }) => radiusMm),
@@ -45,5 +45,30 @@ export function objectionTo({ scene, network }: Field, candidate: Candidate, roo
   // A stenosis may narrow the parent just here, so a crisp lumen is compared with more of it. An appendage is not crisp.
   const isCrisp = typical(first, 'contrast') > 0.62 * heightOf(scene, first);
   const widestMm = isContinuation ? 1.35 * calibre(50) + 0.2 : isCrisp ? 1.2 * calibre(60) + 0.2 : 1.1 * calibre(8);
-  return typical(first, 'radiusMm') > widestMm ? 'wider than its parent' : undefined;
+  return typical(first, 'radiusMm') > widestMm;
+}
+
+/** Why a candidate is not a branch of this artery, if it is not. In a tree that is not `rooted` it may be the trunk. */
+export function objectionTo({ scene, network }: Field, candidate: Candidate, rooted: boolean): string | undefined {
+  const { parent, link, sections, trace } = candidate;
+  if (!parent) return 'unattached';
+  const [first, last] = [sections.slice(0, FIRST_STEPS), sections[sections.length - 1]];
+  if (!rooted && aortaAt(scene, last, { mayBeApart: false })) return undefined;
+  const apart = sections.filter(({ centre }) => !network.covers(centre, 1.5));
+  const gap = [...link, ...first.slice(0, 6)].filter(
+    (section) => !network.covers(section.centre) && evidenceOf(scene, section) < 0,
+  );
+  const evidence = STEP_MM * apart.reduce((sum, section) => sum + evidenceOf(scene, section), 0);
+  if (evidence < LEAST_EVIDENCE_MM + 2 * STEP_MM * gap.length) return 'too short';
+  if (evidence < Math.min(AMPLE_EVIDENCE_MM, 0.3 * STEP_MM * apart.length)) return 'patchy';
+  if (trace.ending === 'left the heart') return 'not coronary';
+  const isShort = evidence < AMPLE_EVIDENCE_MM / (isThin(scene, first) ? 2 : 1) && trace.ending !== 'edge of scan';
+  const isLobe =
+    isShort && (typical(first, 'radiusMm') > WIDEST_SHORT_MM || poolsAhead(scene, last, 2, 0.3).length > 0);
+  if (isLobe || isAwash(scene, sections, isShort ? LEAST_CLOSURE.short : LEAST_CLOSURE.long))
+    return 'part of a chamber';
+  if (!rooted) return undefined;
+  if (heightOf(scene, sections) > MOST_BRIGHTENING * heightOf(scene, upstreamOf(parent, 2 * FIRST_STEPS)))
+    return 'brighter than its parent';
+  return isTooWide(scene, candidate, parent) ? 'wider than its parent' : undefined;
 }
