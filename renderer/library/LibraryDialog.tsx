@@ -42,7 +42,7 @@ function Contents(): ReactNode {
         ))}
       </Group>
       <Stack gap="xs" className="library-list">
-        {search === '' && <Recent columns={4} rows={3} />}
+        {search === '' && <Recent columns={3} rows={4} />}
         <StudyList key={search} search={search} />
       </Stack>
     </Stack>

@@ -6,7 +6,7 @@ import { Recent } from './Recent';
 export function LibraryWelcome(): ReactNode {
   return (
     <>
-      <Recent columns={3} rows={2} />
+      <Recent columns={2} rows={2} />
       <Group justify="center">
         <CommandButton id="library" size="sm" />
       </Group>

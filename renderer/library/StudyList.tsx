@@ -48,7 +48,7 @@ export function StudyList({ search }: { search: string }): ReactNode {
                 {title}
               </Text>
             )}
-            <SimpleGrid cols={4} spacing="xs">
+            <SimpleGrid cols={3} spacing="xs">
               {own
                 .filter((entry) => shown.has(entry))
                 .map((entry) => (

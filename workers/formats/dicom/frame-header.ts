@@ -4,7 +4,7 @@ import type { PatientPoint, Vec3 } from '../../../core/geometry/vec3';
 import type { Rescale } from '../samples';
 import { code, functionalGroups, items, number, numbers } from './values';
 
-export interface Plane {
+interface Plane {
   position: PatientPoint;
   /** Along a row, and down a column. */
   directions: readonly [Vec3, Vec3];

@@ -11,7 +11,7 @@ import { withBytes } from './location';
 import type { Location } from './location';
 import { code, number, text } from './values';
 
-export type SeriesText = Omit<SeriesInfo, 'index' | 'label' | 'warnings' | 'size' | 'spacing' | 'origin' | 'axes'>;
+type SeriesText = Omit<SeriesInfo, 'index' | 'label' | 'warnings' | 'size' | 'spacing' | 'origin' | 'axes'>;
 
 export interface ImageHeader {
   location: Location;

@@ -7,7 +7,7 @@ import { framesOf } from './frames';
 import { withBytes } from './location';
 import type { Location } from './location';
 
-export interface FileRequest {
+interface FileRequest {
   location: Location;
   /** Which frames go to which planes of the volume. */
   frames: { frame: number; plane: number; rescale: Rescale }[];
