@@ -20,13 +20,15 @@ export interface Survey {
   hounsfield: boolean;
 }
 
-const PROBES = 12_000;
-const HISTOGRAM_SAMPLES = 400_000;
+const PROBES = 8000;
+const HISTOGRAM_SAMPLES = 150_000;
 const BINS = 512;
 /** A probe looks this far to each side, past most vessels, to see what it lies in. */
 const PROBE_REACH = { voxels: 8, mm: 4 };
 /** With less tissue than this, one repeated value is not padding round the image: it is the background itself. */
 const LEAST_TISSUE_SHARE = 0.04;
+/** Noise that is clipped at zero is flat in under 1% of places. */
+const LEAST_PADDING_SHARE = 0.02;
 /** Values this many times further from the median than nearly all others are faults, and stay out of the histogram. */
 const OUTLIER_RATIO = 4;
 const HOUNSFIELD = { air: -800, fat: -150, softTissue: [15, 120], bone: 400 };
@@ -54,6 +56,8 @@ interface Probe {
   offset: number;
   /** The median of the voxel and six far neighbours. A vessel holds at most three of the seven, so it vanishes. */
   surroundings: number;
+  /** The mean of the voxel and its six nearest neighbours. Unlike a median, it is not moved by skewed noise. */
+  level: number;
   /** Equal to all six of its nearest neighbours, which noise never is. */
   flat: boolean;
 }
@@ -67,22 +71,24 @@ function probesOf({ grid: { size, spacing }, voxels }: Volume): Probe[] {
   return Array.from({ length: PROBES }, () => {
     const offset = Math.floor(uniform() * voxels.length);
     let flat = true;
-    around[6] = voxels[offset];
+    let sum = (around[6] = voxels[offset]);
     for (let side = 0; side < 6; side++) {
       const axis = side >> 1;
       const index = Math.floor(offset / strides[axis]) % size[axis];
       const sign = side & 1 ? 1 : -1;
       around[side] = voxels[offset + (clamp(index + sign * reach[axis], 0, size[axis] - 1) - index) * strides[axis]];
-      flat &&= voxels[offset + (clamp(index + sign, 0, size[axis] - 1) - index) * strides[axis]] === around[6];
+      const nearest = voxels[offset + (clamp(index + sign, 0, size[axis] - 1) - index) * strides[axis]];
+      flat &&= nearest === around[6];
+      sum += nearest;
     }
-    return { offset, surroundings: around.sort()[3], flat };
+    return { offset, surroundings: around.sort()[3], level: sum / 7, flat };
   });
 }
 
 /** The value that fills the space round a masked or zero-padded image. */
 function paddingOf(probes: Probe[], voxels: VoxelArray): number | undefined {
   const flat = probes.filter((probe) => probe.flat).map(({ offset }) => voxels[offset]);
-  if (flat.length < probes.length / 200) return undefined;
+  if (flat.length < LEAST_PADDING_SHARE * probes.length) return undefined;
   const padding = median(flat);
   const others = probes.filter(({ surroundings }) => surroundings !== padding);
   // Vessels clipped at the top of the range are flat too, but padding is never brighter than the image.
@@ -135,13 +141,14 @@ export function survey(volume: Volume): Survey {
   // The cut may have fallen inside one broad peak, so the level is taken again from both sides of it.
   const [lower, guess, upper] = quantiles(levelsOf(brighter), [0.25, 0.5, 0.75]);
   const tissue = probes.filter(({ surroundings }) => Math.abs(surroundings - guess) <= 3 * (upper - lower));
-  const tissueLevel = median(levelsOf(tissue));
+  const tissueValues = tissue.map(({ level }) => level);
+  const tissueLevel = median(tissueValues);
   const dark = probes.filter(({ surroundings }) => surroundings < (darkest + tissueLevel) / 2);
   return {
     histogram,
     tissueLevel,
     tissueOffsets: Uint32Array.from(tissue, ({ offset }) => offset),
-    tissueValues: levelsOf(tissue),
+    tissueValues,
     darkLevel: dark.length > 0 ? median(levelsOf(dark)) : undefined,
     hounsfield,
   };

@@ -22,7 +22,7 @@ export interface Background extends Pick<Survey, 'tissueOffsets' | 'hounsfield'>
   noiseKind: 'white' | 'correlated' | 'none';
 }
 
-const MOST_PROBES = 3000;
+const MOST_PROBES = 2000;
 const WHITE_ROUGHNESS_RATIO = 0.9;
 const LEAST_NOISE_SHARE = 0.002;
 /** The median of a normal deviate's size. */

@@ -20,6 +20,39 @@ const STEEPEST_CLIMB = 1.2;
 /** A crest belongs to the voxel that it lies in, and a little more, so that none falls between two. */
 const OWN_VOXEL = 0.6;
 
+const PROMINENCE_SIGMAS = 3;
+
+/**
+ * A quick test that spares most bright voxels the rest. A voxel on a line is a maximum along some axis, and at
+ * least three of the six voxels a little way off along the axes are `fall` lower. Within a sheet, only two are.
+ */
+export function prominenceTest({ image, sigmaMm }: Level, fall: number): (i: number, j: number, k: number) => boolean {
+  const f = image.voxels;
+  const [width, height, depth] = image.grid.size;
+  const [farI, farJ, farK] = image.grid.spacing.map((mm) =>
+    Math.max(1, Math.round((PROMINENCE_SIGMAS * sigmaMm) / mm)),
+  );
+  const plane = width * height;
+  return (i, j, k) => {
+    const at = i + width * j + plane * k;
+    const value = f[at];
+    const climbs =
+      ((i > 0 && f[at - 1] > value) || (i < width - 1 && f[at + 1] > value)) &&
+      ((j > 0 && f[at - width] > value) || (j < height - 1 && f[at + width] > value)) &&
+      ((k > 0 && f[at - plane] > value) || (k < depth - 1 && f[at + plane] > value));
+    if (climbs) return false;
+    const level = value - fall;
+    let high = 0;
+    if (i >= farI && f[at - farI] > level) high++;
+    if (i < width - farI && f[at + farI] > level) high++;
+    if (j >= farJ && f[at - farJ * width] > level) high++;
+    if (j < height - farJ && f[at + farJ * width] > level) high++;
+    if (k >= farK && f[at - farK * plane] > level) high++;
+    if (k < depth - farK && f[at + farK * plane] > level) high++;
+    return high <= 3;
+  };
+}
+
 /** The crest of at least `leastStrength` that passes through voxel (i, j, k), by the image's Taylor series there. */
 export function crestAt(
   { image, sigmaMm }: Level,
@@ -39,9 +72,6 @@ export function crestAt(
   const z0 = (k > 0 ? -1 : 1) * size[0] * size[1];
   const z1 = (k < size[2] - 1 ? 1 : -1) * size[0] * size[1];
   const value = f[at];
-  const climbsI = f[at + x0] > value || f[at + x1] > value;
-  if (climbsI && (f[at + y0] > value || f[at + y1] > value) && (f[at + z0] > value || f[at + z1] > value))
-    return undefined;
 
   // Lengths are in σ from here on.
   const sx = spacing[0] / sigmaMm;

@@ -17,6 +17,8 @@ export interface PaintOrder extends ClaimOrder {
 
 /** With a wall this far above the noise a voxel speaks for itself; below the other, only its pooled value does. */
 const WALL_TO_NOISE = { sharp: 5, pooled: 2.5 };
+/** Beside a wall, a voxel this far above the noise needs no pooling. */
+const PLAIN_NOISES = 4;
 const POOLING = { stepUnits: 1.1, weights: [2, 3, 4, 3, 2] };
 /** Interpolation reads a peak as this share of itself. The axis may move the wall's level by the other two factors. */
 const AXIS = { sampledShare: 0.86, least: 0.75, most: 1.3, widestUnits: 3 };
@@ -73,7 +75,9 @@ export function paintLumen(order: PaintOrder & Slab): void {
     const pooling = clamp((WALL_TO_NOISE.sharp - wallToNoise) / (WALL_TO_NOISE.sharp - WALL_TO_NOISE.pooled), 0, 1);
     let excess = (1 - pooling) * (voxels[offset] - walls.sharpLevel[n]) - OUTSIDE.rise * beyond * ridges.contrast[n];
     if (pooling > 0) excess += pooling * (pooledAlong(n, x, y, z) - pooledLevelAt(n, x, y, z));
-    if (excess > 0 && voxels[offset] <= boneLevel && (outsideMm < -unit || !nearBone([x, y, z])))
+    const isPlain =
+      outsideMm < unit && voxels[offset] > Math.max(walls.sharpLevel[n], ridges.surround[n] + PLAIN_NOISES * noise);
+    if ((excess > 0 || isPlain) && voxels[offset] <= boneLevel && (outsideMm < -unit || !nearBone([x, y, z])))
       mask.voxels[offset] = 1;
   });
 }

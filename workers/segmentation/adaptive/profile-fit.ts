@@ -24,32 +24,44 @@ export interface Template {
 }
 
 const BINS = 24;
+const FIRST_OUTER_BIN = 17;
 const CYLINDER_RADIUS_SIGMAS = 4;
 /** Short, since vessels bend. */
 const HALF_LENGTH = { units: 1.6, sigmas: 0.6 };
 const RADII_SIGMAS = Array.from({ length: 40 }, (_, n) => 0.6 * 1.048 ** n);
-/** Noise can make a faint ridge fit a wide, low profile. Were it that wide, it would have been clearer. */
+/** Noise can make a faint, fine ridge fit a wide, low profile. Were it that wide, it would have been clearer. */
 const WIDEST_SIGMAS = { faint: 1.1, perSignificance: 0.16 };
-/** A wide vessel is never quite round or straight, which blurs its mean profile by this much as well. */
-const IRREGULARITY_SIGMAS = 0.05;
+/** The bins, and a vessel's not being quite round or straight, blur its mean profile by this much more. */
+const IRREGULARITY_SIGMAS = 0.08;
 /** What lies round a vessel counts as at most this share of its contrast under tissue: air moves no wall. */
 const DEEPEST_SURROUND = 0.3;
 
-const CENTRING_SIGMAS = { radius: 2.8, most: 0.5 };
+const CENTRING = { radiusSigmas: 2.8, mostSigmas: 0.5, floorShare: 0.3 };
 
 /** Three numbers a voxel of the cylinder: its place across the axis, in σ, and its value. */
 const samples = new Float64Array(3 * 20_000);
 
-/** Blur pulls a wide vessel's ridge to the inside of a bend. Its centre of mass stays where it is. */
-function centroidOf(count: number): number[] {
+/** Blur pulls a wide vessel's ridge to the inside of a bend. The centre of its mass above `floor` stays where it is. */
+function centroidOf(count: number, floor: number): number[] {
   let [u, v, mass] = [0, 0, 0];
   for (let at = 0; at < count; at += 3) {
-    if (samples[at] ** 2 + samples[at + 1] ** 2 > CENTRING_SIGMAS.radius ** 2) continue;
-    u += samples[at] * samples[at + 2];
-    v += samples[at + 1] * samples[at + 2];
-    mass += samples[at + 2];
+    if (samples[at] ** 2 + samples[at + 1] ** 2 > CENTRING.radiusSigmas ** 2) continue;
+    const weight = Math.max(0, samples[at + 2] - floor);
+    u += samples[at] * weight;
+    v += samples[at + 1] * weight;
+    mass += weight;
   }
-  return [u, v].map((moment) => (mass > 0 ? clamp(moment / mass, -CENTRING_SIGMAS.most, CENTRING_SIGMAS.most) : 0));
+  return [u, v].map((moment) => (mass > 0 ? clamp(moment / mass, -CENTRING.mostSigmas, CENTRING.mostSigmas) : 0));
+}
+
+/** At a coarse scale a vessel's own blur lifts its surround. The outer bins have no such blur. */
+function rebased(profile: Profile, deepest: number): Profile {
+  const { base, sums, counts } = profile;
+  const [sum, count] = [sums, counts].map((bins) =>
+    bins.subarray(FIRST_OUTER_BIN).reduce((total, value) => total + value),
+  );
+  const shift = clamp(sum / count || 0, deepest - base, 0);
+  return { ...profile, base: base + shift, sums: sums.map((total, bin) => total - shift * counts[bin]) };
 }
 
 export function profileOf({ grid, voxels }: Volume, ridges: Ridges, n: number): Profile {
@@ -60,7 +72,7 @@ export function profileOf({ grid, voxels }: Volume, ridges: Ridges, n: number): 
   const [sigmaMm, unit] = [ridges.sigmaMm[n], unitMm(grid)];
   const radiusMm = CYLINDER_RADIUS_SIGMAS * sigmaMm;
   const halfLengthMm = Math.max(HALF_LENGTH.units * unit, HALF_LENGTH.sigmas * sigmaMm);
-  const stride = Math.max(1, Math.round(sigmaMm / unit / 1.5));
+  const stride = Math.max(1, Math.round(sigmaMm / unit / 2.5));
   const span = (centre: number, w: number, axis: number): [number, number] => {
     const reach = halfLengthMm * Math.abs(w) + radiusMm * Math.sqrt(Math.max(0, 1 - w * w));
     return [
@@ -69,7 +81,8 @@ export function profileOf({ grid, voxels }: Volume, ridges: Ridges, n: number): 
     ];
   };
   const [[firstI, lastI], [firstJ, lastJ], [firstK, lastK]] = [span(cx, wx, 0), span(cy, wy, 1), span(cz, wz, 2)];
-  const base = Math.max(ridges.surround[n], ridges.tissue[n] - DEEPEST_SURROUND * ridges.contrast[n]);
+  const deepest = ridges.tissue[n] - DEEPEST_SURROUND * ridges.contrast[n];
+  const base = Math.max(ridges.surround[n], deepest);
   const [[ux, uy, uz], [vx, vy, vz]] = perpendiculars([wx, wy, wz]);
   let count = 0;
   for (let k = firstK; k <= lastK; k += stride) {
@@ -86,18 +99,23 @@ export function profileOf({ grid, voxels }: Volume, ridges: Ridges, n: number): 
       }
     }
   }
-  const [centreU, centreV] = sigmaMm > unit ? centroidOf(count) : [0, 0];
+  const [centreU, centreV] = sigmaMm > unit ? centroidOf(count, CENTRING.floorShare * ridges.contrast[n]) : [0, 0];
   const [sums, counts] = [new Float64Array(BINS), new Float64Array(BINS)];
   for (let at = 0; at < count; at += 3) {
-    const bin =
-      (Math.sqrt((samples[at] - centreU) ** 2 + (samples[at + 1] - centreV) ** 2) * (BINS / CYLINDER_RADIUS_SIGMAS)) |
-      0;
-    if (bin >= BINS) continue;
-    sums[bin] += samples[at + 2];
-    counts[bin]++;
+    // Each voxel is shared between the two nearest bins, or the lattice would bias a vessel that runs along an axis.
+    const away = Math.sqrt((samples[at] - centreU) ** 2 + (samples[at + 1] - centreV) ** 2);
+    const place = Math.max(0, away * (BINS / CYLINDER_RADIUS_SIGMAS) - 0.5);
+    const bin = place | 0;
+    if (bin >= BINS - 1) continue;
+    const outer = place - bin;
+    sums[bin] += (1 - outer) * samples[at + 2];
+    counts[bin] += 1 - outer;
+    sums[bin + 1] += outer * samples[at + 2];
+    counts[bin + 1] += outer;
   }
   const widestMm = sigmaMm * (WIDEST_SIGMAS.faint + WIDEST_SIGMAS.perSignificance * ridges.significance[n]);
-  return { sigmaMm, widestMm, base, sums, counts };
+  const profile = { sigmaMm, widestMm, base, sums, counts };
+  return sigmaMm > unit ? rebased({ ...profile, widestMm: Infinity }, deepest) : profile;
 }
 
 function templatesOf({ shape, blurUnits }: ProfileModel, sigmaMm: number, unit: number): Template[] {

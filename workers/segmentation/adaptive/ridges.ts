@@ -3,7 +3,8 @@ import { linearSampler } from '../../../core/image/sampler';
 import type { Sampler } from '../../../core/image/sampler';
 import type { Volume } from '../../../core/image/volume';
 import type { Slab } from '../../filters/separable';
-import { crestAt } from './crest';
+import { overBrightVoxels } from './bright-voxels';
+import { crestAt, prominenceTest } from './crest';
 import type { Crest } from './crest';
 import type { Level } from './scale-space';
 import { sidesOf } from './sides';
@@ -34,15 +35,13 @@ export interface RidgeOrder extends Level, Slab {
 }
 
 /** No sensitivity accepts a ridge below these. A wider vessel pools more voxels, so it must be clearer. */
-const LEAST = { significance: 2.5, wideSignificance: 4.5, strength: 0.4, roundness: 0.35 };
+const LEAST = { significance: 2.8, wideSignificance: 4.5, strength: 0.22, roundness: 0.35 };
 /**
  * A ridge's height at the finest scale over that at its own. Vessels close together blur into one ridge, which is
  * hollow; a thin vessel seen at too coarse a scale has a spike.
  */
 const FILLING = { least: 0.95, most: 3.2 };
 const POOLING_SIGMAS = 1.5;
-/** Tissue changes slowly, so the first test looks it up once for this many voxels. */
-const TISSUE_RUN = 32;
 
 function leastSignificance({ sigmaMm, finest }: RidgeOrder): number {
   return sigmaMm === finest.sigmaMm ? LEAST.significance : LEAST.wideSignificance;
@@ -67,7 +66,7 @@ function rowOf(
     Math.min(1.5 * value - 0.5 * tissue, sample(...moved(place, w1, sign * POOLING_SIGMAS * sigmaMm)));
   const centre = Math.min(value, (2 * value + along(1) + along(-1)) / 4);
   if (centre - tissue < least * noise) return undefined;
-  const sides = sidesOf(sample, place, w2, normal, sigmaMm);
+  const sides = sidesOf(sample, place, w2, normal, sigmaMm, centre - least * noise);
   if (!sides) return undefined;
   const fall = centre - sides.typical;
   const significance = (centre - Math.max(sides.second, tissue)) / noise;
@@ -95,27 +94,17 @@ function rowOf(
 
 /** The ridges of a slab of one level, as rows of `RIDGE_COLUMNS`. */
 export function findRidges(order: RidgeOrder): Float32Array {
-  const { image, tissueMap, noise, from, to } = order;
-  const { voxels } = image;
-  const [width, height] = image.grid.size;
-  const [sx, sy, sz] = image.grid.spacing;
+  const { image, tissueMap, noise } = order;
   const samplers = [linearSampler(image, Infinity), linearSampler(order.finest.image, NaN)];
   const tissueAt = linearSampler(tissueMap, NaN);
+  const leastFall = leastSignificance(order) * noise;
+  const standsOut = prominenceTest(order, leastFall / 2);
+  const [sx, sy, sz] = image.grid.spacing;
   const rows: number[] = [];
-  for (let k = from; k < to; k++) {
-    for (let j = 0; j < height; j++) {
-      const start = width * (j + height * k);
-      for (let first = 0; first < width; first += TISSUE_RUN) {
-        const end = Math.min(width, first + TISSUE_RUN);
-        const least = tissueAt(((first + end - 1) / 2) * sx, j * sy, k * sz) + leastSignificance(order) * noise;
-        for (let i = first; i < end; i++) {
-          if (voxels[start + i] <= least) continue;
-          const crest = crestAt(order, i, j, k, LEAST.strength * noise);
-          const row = crest && rowOf(order, crest, tissueAt(i * sx, j * sy, k * sz), samplers);
-          if (row) rows.push(...row);
-        }
-      }
-    }
-  }
+  overBrightVoxels(image, order, leastFall, (i, j, k) => {
+    const crest = standsOut(i, j, k) && crestAt(order, i, j, k, LEAST.strength * leastFall);
+    const row = crest && rowOf(order, crest, tissueAt(i * sx, j * sy, k * sz), samplers);
+    if (row) rows.push(...row);
+  });
   return Float32Array.from(rows);
 }

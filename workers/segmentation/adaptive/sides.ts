@@ -29,22 +29,34 @@ function insertDescending(values: Float64Array, count: number, value: number): v
   values[at] = value;
 }
 
-/** `u` and `v` span the plane across the line. Outside the image, `sample` gives Infinity. */
-export function sidesOf(sample: Sampler, [x, y, z]: Vec3, u: Vec3, v: Vec3, sigmaMm: number): Sides | undefined {
-  const { near, middle, far } = STOPS_SIGMAS;
+/**
+ * `u` and `v` span the plane across the line, `u` where the image falls least. Outside the image, `sample` gives
+ * Infinity. There are no sides to speak of when both ways along `u` stay above `sheetLevel`.
+ */
+export function sidesOf(
+  sample: Sampler,
+  place: Vec3,
+  u: Vec3,
+  v: Vec3,
+  sigmaMm: number,
+  sheetLevel: number,
+): Sides | undefined {
+  const at = (ray: number, stop: number): number => {
+    const a = stop * sigmaMm * COSINES[ray];
+    const b = stop * sigmaMm * SINES[ray];
+    return sample(place[0] + a * u[0] + b * v[0], place[1] + a * u[1] + b * v[1], place[2] + a * u[2] + b * v[2]);
+  };
+  const floorOf = (ray: number): number => {
+    const floor = Math.min(at(ray, STOPS_SIGMAS.near), at(ray, STOPS_SIGMAS.middle));
+    return floor === Infinity ? -Infinity : floor;
+  };
+  if (floorOf(0) > sheetLevel && floorOf(RAYS / 2) > sheetLevel) return undefined;
   let count = 0;
   for (let ray = 0; ray < RAYS; ray++) {
-    const dx = sigmaMm * (COSINES[ray] * u[0] + SINES[ray] * v[0]);
-    const dy = sigmaMm * (COSINES[ray] * u[1] + SINES[ray] * v[1]);
-    const dz = sigmaMm * (COSINES[ray] * u[2] + SINES[ray] * v[2]);
-    const floor = Math.min(
-      sample(x + near * dx, y + near * dy, z + near * dz),
-      sample(x + middle * dx, y + middle * dy, z + middle * dz),
-    );
-    floors[ray] = floor === Infinity ? -Infinity : floor;
-    if (floor === Infinity) continue;
-    insertDescending(nearInOrder, count, floor);
-    insertDescending(farInOrder, count++, Math.min(floor, sample(x + far * dx, y + far * dy, z + far * dz)));
+    floors[ray] = floorOf(ray);
+    if (floors[ray] === -Infinity) continue;
+    insertDescending(nearInOrder, count, floors[ray]);
+    insertDescending(farInOrder, count++, Math.min(floors[ray], at(ray, STOPS_SIGMAS.far)));
   }
   if (count < LEAST_RAYS) return undefined;
   const top = floors.indexOf(nearInOrder[0]);

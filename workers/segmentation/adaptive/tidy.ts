@@ -4,12 +4,12 @@ import { patientPoint } from '../../../core/geometry/vec3';
 import { appendRun } from '../../../core/image/rows';
 import { differingRuns, runsOf, toggleRuns } from '../../../core/image/runs';
 import type { Runs } from '../../../core/image/runs';
-import { linearSampler } from '../../../core/image/sampler';
 import { union, without } from '../../../core/image/set-operations';
 import type { Volume } from '../../../core/image/volume';
 import type { Slab } from '../../filters/separable';
 import { connectedComponents, selectComponents } from '../../morphology/components';
 import type { Components } from '../../morphology/components';
+import { overBrightVoxels } from './bright-voxels';
 import type { PaintOrder } from './paint';
 
 /** Flow that swirls leaves a dark core in a sac. */
@@ -22,20 +22,13 @@ const SMALLEST_ISLAND_VOXELS = 3;
 export function brightRuns(
   order: Pick<PaintOrder, 'volume' | 'finest'> & Slab & { tissueMap: Volume<Float32Array>; contrast: number },
 ): Runs {
-  const { volume, finest, tissueMap, contrast, from, to } = order;
-  const { size, spacing } = volume.grid;
-  const [sharp, smooth] = [volume.voxels, finest.voxels];
-  const tissueAt = linearSampler(tissueMap, NaN);
-  const least = Math.min(...tissueMap.voxels) + contrast;
+  const { voxels, grid } = order.volume;
+  const [width, height] = grid.size;
   const runs: number[] = [];
-  for (let row = from * size[1]; row < to * size[1]; row++) {
-    const [start, y, z] = [row * size[0], (row % size[1]) * spacing[1], Math.floor(row / size[1]) * spacing[2]];
-    for (let i = 0, level = NaN, until = 0; i < size[0]; i++) {
-      if (smooth[start + i] <= least) continue;
-      if (i >= until) [level, until] = [tissueAt(i * spacing[0], y, z) + contrast, i + 16];
-      if (smooth[start + i] > level && sharp[start + i] > level) appendRun(runs, start + i, 1);
-    }
-  }
+  overBrightVoxels(order.finest, order, order.contrast, (i, j, k, level) => {
+    const offset = i + width * (j + height * k);
+    if (voxels[offset] > level) appendRun(runs, offset, 1);
+  });
   return Uint32Array.from(runs);
 }
 

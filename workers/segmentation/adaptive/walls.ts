@@ -43,6 +43,8 @@ const THINNEST = 0.85;
 const ABOVE_TISSUE = { plug: 0.14, parabola: 0.06, noises: 2 };
 /** Junctions and sacs are not round, so a bright ridge reaches to twice its radius and some voxels more. */
 const FULL_REACH = { units: 2, shareOfBlood: 0.6, least: 0.35 };
+/** Blood swirls in a sac, so it may be blunt even where the vessels are laminar. */
+const SAC_MODEL: ProfileModel = { shape: 'plug', blurUnits: 0.55 };
 /** Neighbours whose radii differ by more than this factor are other vessels. */
 const ALIKE_RATIO = 1.5;
 
@@ -87,13 +89,17 @@ function wallOf({ shape }: ProfileModel, { radiusMm, blurMm }: Template, { grid 
 
 /** Fills the rows of `walls` for the accepted ridges `from` to `to`. */
 export function fitWalls(order: WallOrder & Slab & { model: ProfileModel }): void {
-  const { volume, ridges, accepted, model, walls, sensitivity, from, to } = order;
-  const fit = profileFitter(model, unitMm(volume.grid));
+  const { volume, ridges, accepted, walls, sensitivity, from, to } = order;
+  const unit = unitMm(volume.grid);
+  const [fit, fitSac] = [order.model, SAC_MODEL].map((model) => profileFitter(model, unit));
   const known = new Map<Template, number[]>();
   const demand = SENSITIVITY_RANGE ** (0.5 - sensitivity);
   for (const n of accepted.subarray(from, to)) {
     const profile = profileOf(volume, ridges, n);
-    const { template, amplitude } = fit(profile);
+    const usual = fit(profile);
+    const asSac = order.model.shape === 'parabola' && profile.sigmaMm > unit ? fitSac(profile) : usual;
+    const [model, { template, amplitude }] =
+      asSac.explained > usual.explained ? [SAC_MODEL, asSac] : [order.model, usual];
     const wall = known.get(template) ?? wallOf(model, template, volume);
     known.set(template, wall);
     const [wallMm, sharp, pooled, pooledPeak] = wall;
@@ -105,7 +111,7 @@ export function fitWalls(order: WallOrder & Slab & { model: ProfileModel }): voi
     const fullness = order.hounsfield
       ? FULL_REACH.least
       : clamp(ridges.contrast[n] / (FULL_REACH.shareOfBlood * order.blood), FULL_REACH.least, 1);
-    walls.reachMm[n] = wallMm + fullness * (wallMm + FULL_REACH.units * unitMm(volume.grid));
+    walls.reachMm[n] = wallMm + fullness * (wallMm + FULL_REACH.units * unit);
     walls.wallMm[n] = wallMm;
     walls.pooledPeak[n] = profile.base + amplitude * pooledPeak;
     walls.sharpLevel[n] = Math.max(least, profile.base + height * sharp);

@@ -20,6 +20,8 @@ export interface LabelOrder {
   settings: SegmentationSettings;
   /** For `losp`. */
   field?: OrientationField;
+  /** Gives up at a flood even when β was chosen, for a search over β. */
+  stopsAtFlood?: boolean;
 }
 
 /** From one end of the sensitivity to the other, the log odds of vessel change by this much. */
@@ -28,11 +30,14 @@ const SENSITIVITY_LOG_ODDS = 6;
 const MLL_BETA = 0.1;
 /** Labels that are updated together can swap back and forth for ever. */
 const MLL_MOST_SWEEPS = 20;
-/** A derived β stays this far under the one at which a flat front of vessel would advance through background. */
-const SHARE_OF_CRITICAL_BETA = 0.95;
+/**
+ * Derived weights, as multiples of the critical β. The linear term does the most good and floods last: it passes
+ * the label along a vessel, where the planar one also spreads it sideways.
+ */
+const DERIVED_BETA = { linear: 1.85, planar: 0.3 };
 /** Growth to this many times the voxels that the mixture expects is a flood. */
 const FLOOD_RATIO = 2.5;
-const RETREAT = 0.85;
+const RETREAT = 0.88;
 
 type Cost = (offset: number) => number;
 
@@ -92,7 +97,7 @@ function orientationSmoothness(
     if (most < needed) return false;
     const [, w2, w1] = principalDirections(field, i, j, k);
     let support = 0;
-    for (let n = 0; n < closeness.length; n++) {
+    for (let n = 0; n < closeness.length && support < needed; n++) {
       if (!(vesselNeighbours & (1 << n))) continue;
       const h1 = orientationSimilarity(dot(directions[n], w1), sigmaH);
       const h2 = orientationSimilarity(dot(directions[n], w2), sigmaH);
@@ -117,14 +122,14 @@ function labelWithPrior(order: LabelOrder, field: OrientationField): Labelling {
   const expected = mixture.vesselWeight * mixture.histogram.counts.reduce((sum, count) => sum + count);
   const floodAt = Math.min(FLOOD_RATIO * expected, volume.voxels.length / 4);
   const chosen = settings.beta1 !== undefined || settings.beta2 !== undefined;
-  for (let derived = SHARE_OF_CRITICAL_BETA * criticalBeta(order, around); ; derived *= RETREAT) {
-    const { beta1 = derived, beta2 = derived } = settings;
+  for (let critical = criticalBeta(order, around); ; critical *= RETREAT) {
+    const { beta1 = DERIVED_BETA.linear * critical, beta2 = DERIVED_BETA.planar * critical } = settings;
     const mask = maximumLikelihood(order);
     const decide = orientationSmoothness(costOfVessel(order), field, around, settings.sigmaH, [beta1, beta2]);
     const { sweeps, gained } = iterateConditionalModes(mask, {
       decide,
       shrinks: false,
-      mostGained: chosen ? Infinity : floodAt,
+      mostGained: chosen && !order.stopsAtFlood ? Infinity : floodAt,
     });
     const flood = `The prior flooded the background: lower β₁ and β₂, or leave them out to have them derived.`;
     if (gained <= floodAt || chosen)
