@@ -5,6 +5,7 @@ import { vesselTreeSchema } from '../vessels/tree';
 import { comparisonSettingsSchema, NO_COMPARISON } from './comparison-settings';
 import { measurementSchema } from './measurement';
 import { segmentationSchema } from './segmentation';
+import type { Segmentation } from './segmentation';
 
 /** What the user has made of a study, apart from voxels. Every field is saved, and all but settings are covered by undo. */
 export const workSchema = z.object({
@@ -22,3 +23,10 @@ export const workSchema = z.object({
 export type Work = Readonly<z.infer<typeof workSchema>>;
 
 export const NO_WORK: Work = workSchema.parse({});
+
+export const TRACKED = 'tracked';
+
+/** The segmentation that follows the tree. */
+export function trackedLumen({ segmentations }: Work): Segmentation | undefined {
+  return segmentations.findLast(({ origin }) => origin.method === TRACKED);
+}

@@ -2,7 +2,7 @@ import { HeartPulse, Scissors, Trash2 } from 'lucide-react';
 import type { Feature } from '../shell/feature';
 import { CoronarySections } from './CoronarySections';
 import { selectedBranch, useCoronaries } from './coronary-state';
-import { cutSelected, deleteSelected, findArteries } from './tree-actions';
+import { bendToCrosshairs, cutSelected, deleteSelected, findArteries } from './tree-actions';
 import { treeLayer } from './tree-layer';
 import { centrelineTool, trackTool } from './tree-tools';
 
@@ -19,6 +19,14 @@ export const coronariesFeature: Feature = {
       shortcut: 'Shift+T',
       menu: 'Tools',
       run: findArteries,
+    },
+    {
+      id: 'bend-branch',
+      name: 'Bend the branch to the crosshairs',
+      shortcut: 'Shift+Y',
+      menu: 'Edit',
+      run: bendToCrosshairs,
+      isEnabled,
     },
     {
       id: 'cut-branch',

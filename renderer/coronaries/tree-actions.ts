@@ -5,6 +5,7 @@ import { engine } from '../session/engine';
 import { attempt, notify } from '../session/notices';
 import { useSession } from '../session/store';
 import { chooseTool, showPanel } from '../shell/shell-state';
+import { useViews } from '../views/view-state';
 import { frameTree, indexAtPlace, selectAt, selectedBranch, useCoronaries } from './coronary-state';
 
 async function track(click?: PatientPoint): Promise<void> {
@@ -43,4 +44,12 @@ export async function cutSelected(): Promise<void> {
   const branch = selectedBranch();
   const { place } = useCoronaries.getState();
   if (branch) await attempt(() => engine.cutBranch({ id: branch.id, index: indexAtPlace(branch.points, place) }));
+}
+
+/** For the keyboard, what a drag does. */
+export async function bendToCrosshairs(): Promise<void> {
+  const branch = selectedBranch();
+  const to = useViews.getState().cursor;
+  if (branch)
+    await attempt(() => engine.moveCentrelinePoint({ id: branch.id, index: indexAtPlace(branch.points, to), to }));
 }

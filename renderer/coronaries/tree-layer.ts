@@ -1,12 +1,13 @@
 import { sort } from 'd3-array';
 import type { PatientPoint } from '../../core/geometry/vec3';
 import type { Branch, VesselTree } from '../../core/vessels/tree';
+import { trackedLumen } from '../../core/work/work';
 import { useSession } from '../session/store';
 import type { Layer } from '../shell/feature';
 import { useOverlay } from '../slices/segmentation-layer';
 import { drawHandle, drawLabel, strokeRimmed } from '../views/drawing';
 import { depthMm, toCanvas } from '../views/view';
-import type { CanvasPoint, View } from '../views/view';
+import type { View } from '../views/view';
 import { useCoronaries } from './coronary-state';
 import { BAND_COLORS, SURE_CONFIDENCE } from './grades';
 
@@ -18,15 +19,11 @@ const BESIDE_SLICE_MM = 0.5;
 /** Milder lesions are in the table, and would crowd the views. */
 const LEAST_MARKED_STENOSIS = 25;
 
-const LETTER_PIXELS = 9;
-const LINE_PIXELS = 13;
-
-type Labeller = (text: string, at: CanvasPoint, color: string) => void;
-
 function shownTree(): VesselTree | null {
   const { work, hiddenIds } = useSession.getState();
-  const lumen = work.segmentations.findLast(({ origin }) => origin.method === 'tracked');
-  const isHidden = !useOverlay.getState().isShown || (lumen && hiddenIds.includes(lumen.id));
+  const lumen = trackedLumen(work);
+  const { isShown, replacedIds } = useOverlay.getState();
+  const isHidden = !isShown || (lumen && [...hiddenIds, ...replacedIds].includes(lumen.id));
   return useCoronaries.getState().preview ?? (isHidden ? null : work.tree);
 }
 
@@ -57,19 +54,7 @@ function drawBranch(
   context.setLineDash([]);
 }
 
-/** Draws labels in the order given, leaving out any that would lie over an earlier one. */
-function labeller(context: CanvasRenderingContext2D, view: View): Labeller {
-  const taken: { x: number; y: number; width: number }[] = [];
-  return (text, [x, y], color) => {
-    const width = LETTER_PIXELS * text.length;
-    if (taken.some((other) => Math.abs(other.y - y) < LINE_PIXELS && x < other.x + other.width && other.x < x + width))
-      return;
-    taken.push({ x, y, width });
-    drawLabel(context, view, text, [x, y], color);
-  };
-}
-
-function drawLesions(context: CanvasRenderingContext2D, view: View, label: Labeller): void {
+function drawLesions(context: CanvasRenderingContext2D, view: View): void {
   for (const { position, referenceDiameterMm, diameterStenosis, band } of useCoronaries.getState().analysis?.lesions ??
     []) {
     if (diameterStenosis < LEAST_MARKED_STENOSIS || !isInView(view, position, referenceDiameterMm / 2)) continue;
@@ -78,7 +63,7 @@ function drawLesions(context: CanvasRenderingContext2D, view: View, label: Label
     context.beginPath();
     context.arc(x, y, radius, 0, 2 * Math.PI);
     strokeRimmed(context, BAND_COLORS[band], 1);
-    label(`${Math.round(diameterStenosis)}%`, [x + radius + 3, y], BAND_COLORS[band]);
+    drawLabel(context, view, `${Math.round(diameterStenosis)}%`, [x + radius + 3, y], BAND_COLORS[band]);
   }
 }
 
@@ -96,12 +81,11 @@ function draw(context: CanvasRenderingContext2D, view: View): void {
       drawBranch(context, view, branch, colorOf(branch), isGrowing);
   }
   if (preview) return;
-  const label = labeller(context, view);
-  if (!isAnalysing) drawLesions(context, view, label);
+  if (!isAnalysing) drawLesions(context, view);
   if (view.id !== '3d') return;
   for (const branch of sort(tree.branches, ({ id }) => id !== selectedId)) {
     const [x, y] = toCanvas(view, branch.points[Math.floor(0.8 * (branch.points.length - 1))]);
-    if (branch.name) label(branch.name, [x + 6, y], colorOf(branch));
+    if (branch.name) drawLabel(context, view, branch.name, [x + 6, y], colorOf(branch));
   }
   if (place) drawHandle(context, toCanvas(view, place), SELECTED_COLOR);
 }

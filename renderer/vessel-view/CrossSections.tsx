@@ -66,6 +66,7 @@ function Neighbour({ vessel, from, offsetMm }: { vessel: VesselAnalysis; from: S
   const index = indexAtArc(vessel, from.arcMm + offsetMm);
   const section = vessel.sections[index];
   const sheet = useMemo(() => crossSectionSheet(section, FIELD_MM), [section]);
+  if (Math.abs(section.arcMm - from.arcMm - offsetMm) > 1) return <div className="sheet neighbour" />;
   const text = (section.arcMm - from.arcMm).toLocaleString('en', {
     signDisplay: 'exceptZero',
     maximumFractionDigits: 0,

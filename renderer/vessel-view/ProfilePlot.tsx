@@ -1,4 +1,3 @@
-import { Button, Group, Text } from '@mantine/core';
 import { axisX, axisY, dot, gridY, line, rect, text } from '@observablehq/plot';
 import type { PlotOptions } from '@observablehq/plot';
 import { range } from 'd3-array';
@@ -11,6 +10,7 @@ import { BAND_COLORS } from '../coronaries/grades';
 import { SELECTED_COLOR } from '../coronaries/tree-layer';
 import { useSession } from '../session/store';
 import { PlotFigure } from '../shell/PlotFigure';
+import { LEAST_REFERENCE_MM, ProfileLegend, STRETCHES } from './ProfileLegend';
 import type { Phase } from './SheetPicture';
 import {
   arcRange,
@@ -21,20 +21,13 @@ import {
   MARGIN_PIXELS,
   moveReference,
   REFERENCE_COLOR,
-  UNASSESSED_COLOR,
   useVesselView,
 } from './vessel-state';
 
-const STRETCHES: Record<Stretch['kind'], { name: string; color: string }> = {
-  calcified: { name: 'Calcified', color: '#fff3bf' },
-  stent: { name: 'Stent', color: '#74c0fc' },
-  'not-assessed': { name: 'Not assessed', color: UNASSESSED_COLOR },
-};
 /** A handle is within reach at this share of the plot's width and height. */
 const GRIP = { x: 0.015, y: 0.09 };
 /** The reference has handles at these shares of the stretch in sight, besides the user's own points. */
 const HANDLE_SHARES = [0.1, 0.5, 0.9];
-const LEAST_REFERENCE_MM = 0.5;
 
 interface Handle {
   arcMm: number;
@@ -184,50 +177,13 @@ export function ProfilePlot({ vessel }: { vessel: VesselAnalysis }): ReactNode {
     return setHeld(undefined);
   };
 
-  const takeAsReference = (): void => {
-    const { centre, diameterMm } = sections[cursorIndex(useCoronaries.getState())];
-    void moveReference(branch, { position: centre, diameterMm: Math.max(LEAST_REFERENCE_MM, diameterMm) });
-  };
-  const legend = [
-    { name: 'Lumen', color: LUMEN_COLOR },
-    { name: 'Reference', color: REFERENCE_COLOR },
-    ...Object.values(STRETCHES),
-  ];
   return (
     <>
       <div className="profile">
         <PlotFigure label="Diameter and area along the vessel" options={options} onPick={pick} />
         <CursorLine vessel={vessel} arcs={arcs} />
       </div>
-      <Group gap="sm" px={8} wrap="nowrap" className="profile-legend">
-        {legend.map(({ name, color }) => (
-          <Text key={name} size="xs" c="dimmed" truncate>
-            <span aria-hidden style={{ color }}>
-              ■
-            </span>{' '}
-            {name}
-          </Text>
-        ))}
-        <Button
-          size="compact-xs"
-          variant="default"
-          ml="auto"
-          flex="none"
-          title="Takes the lumen at the cursor as healthy. The reference's dots can be dragged too."
-          onClick={takeAsReference}
-        >
-          Reference here
-        </Button>
-        <Button
-          size="compact-xs"
-          variant="default"
-          flex="none"
-          disabled={!handles.some(({ isPlaced }) => isPlaced)}
-          onClick={() => void moveReference(branch)}
-        >
-          Reset reference
-        </Button>
-      </Group>
+      <ProfileLegend vessel={vessel} />
     </>
   );
 }

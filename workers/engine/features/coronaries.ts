@@ -1,12 +1,14 @@
 import type { coronariesContract } from '../../../core/contract/coronaries';
 import type { Handlers } from '../../../core/contract/method';
 import { InputError } from '../../../core/errors';
+import { lengthOf } from '../../../core/geometry/polyline';
 import type { Runs } from '../../../core/image/runs';
 import { unattended } from '../../../core/job';
 import type { JobContext } from '../../../core/job';
 import type { Corrections, TreeAnalysis } from '../../../core/vessels/analysis';
 import type { VesselTree } from '../../../core/vessels/tree';
 import { cutBranch, deleteBranch, moveCentrelinePoint } from '../../../core/vessels/tree-edits';
+import { TRACKED, trackedLumen } from '../../../core/work/work';
 import type { Work } from '../../../core/work/work';
 import { analyzeTree } from '../../measurement/analyze';
 
@@ -16,7 +18,8 @@ import { keepingHandEdits } from '../remade-runs';
 import type { Session } from '../session';
 import type { Study } from '../study';
 
-const TRACKED = 'tracked';
+/** A tree's length is not known until it ends, so the progress bar nears its end at this scale. */
+const USUAL_LENGTH_MM = 400;
 const NO_RUNS: Runs = new Uint32Array();
 
 /** A tree is never changed in place and belongs to one study, so what is derived from it can be kept with it. */
@@ -48,7 +51,7 @@ async function commitTree(study: Study, label: string, changed: VesselTree, cont
   const [before, after] = await Promise.all([study.work.tree, tree].map((each) => lumenOf(study, each, context)));
   context.signal.throwIfAborted();
   const { segmentations, corrections } = study.work;
-  const lumen = segmentations.findLast(({ origin }) => origin.method === TRACKED);
+  const lumen = trackedLumen(study.work);
   const target = lumen ?? study.draft('Coronary arteries', { method: TRACKED, parameters: {} });
   // A later branch may take a deleted one's id, and must not take its corrections.
   const isOnTree = ({ branch }: { branch: unknown }): boolean => changed.branches.some(({ id }) => id === branch);
@@ -91,7 +94,10 @@ export const coronariesHandlers: Handlers<typeof coronariesContract, Session> = 
     return session.runJob('Tracking the arteries', (context) =>
       study.inTurn(async () => {
         const onGrowth = (tree: VesselTree): void => {
-          if (!context.signal.aborted) emit('treeGrew', tree);
+          if (context.signal.aborted) return;
+          const lengthMm = tree.branches.reduce((sum, { points }) => sum + lengthOf(points), 0);
+          context.progress(1 - Math.exp(-lengthMm / USUAL_LENGTH_MM), `${Math.round(lengthMm)} mm so far`);
+          emit('treeGrew', tree);
         };
         try {
           const options = { seeds: click ? [click] : [], existing: withGivenNames(study.work), onGrowth };
