@@ -77,9 +77,10 @@ test('a whole head gives its arteries, and no fat', async () => {
 });
 
 test('a sac of slow blood is kept', async () => {
-  const { volume, facts } = await phaseContrast({ seed: 2 }, unattended);
+  const { volume, truth, facts } = await phaseContrast({ seed: 2 }, unattended);
   const inSac = (offset: number) =>
-    distance(toPatient(volume.grid, indexOfOffset(volume.grid, offset)), facts.sac.centre) < 0.9 * facts.sac.radiusMm;
+    truth.voxels[offset] &&
+    distance(toPatient(volume.grid, indexOfOffset(volume.grid, offset)), facts.sac.centre) < facts.sac.radiusMm;
   expect(shareKept((await segmented(volume)).mask, inSac)).toBeGreaterThan(0.9);
 });
 
