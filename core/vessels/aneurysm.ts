@@ -12,7 +12,7 @@ export const neckPlaneSchema = z.object({
 const caliperSchema = z.tuple([patientPointSchema, patientPointSchema]);
 
 /** A sac's measures, and where they were taken. */
-export const aneurysmSchema = z.object({
+const aneurysmSchema = z.object({
   volumeMm3: z.number(),
   /** The median diameter of the opening in the neck plane. */
   neckMm: z.number(),
