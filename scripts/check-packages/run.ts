@@ -16,7 +16,7 @@ import { checkWindow } from './window';
 const ROOT = join(import.meta.dirname, '../..');
 
 function npm(...args: string[]): void {
-  execFileSync('npm', [...args, '--loglevel=error'], { cwd: ROOT, stdio: ['ignore', 2, 2] });
+  execFileSync('npm', ['--loglevel=error', ...args], { cwd: ROOT, stdio: ['ignore', 2, 2] });
 }
 
 function checkInstalled(source: string, home: string): void {
