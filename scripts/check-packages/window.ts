@@ -22,7 +22,8 @@ async function exportMask(page: Page, path: string): Promise<void> {
   const xdotool = (...args: string[]): unknown => execFileSync('xdotool', args, { timeout: PATIENCE_MS });
   await setTimeout(1000);
   xdotool('search', '--sync', '--onlyvisible', '--name', '^Export', 'windowfocus', '--sync', 'sleep', '1');
-  xdotool('key', 'ctrl+a', 'type', `${path}\n`);
+  xdotool('key', 'ctrl+a', 'type', path);
+  xdotool('sleep', '1', 'key', 'Return');
   for (const deadline = Date.now() + PATIENCE_MS; !existsSync(path); await setTimeout(200)) {
     assert(Date.now() < deadline, `${path} was not written.`);
   }
@@ -33,11 +34,15 @@ export async function checkWindow(folder: string, home: string, kind: string, ke
   const user = asOrdinaryUser(home);
   const cookie = join(home, '.Xauthority');
   execFileSync('install', ['-m', '644', process.env.XAUTHORITY ?? '/dev/null', cookie]);
-  const app = spawn(join(folder, 'ostium-workstation'), [...SOFTWARE_GL_FLAGS, '--remote-debugging-port=0', `${kind}/dicom`], {
-    ...user,
-    env: { ...user.env, DISPLAY: process.env.DISPLAY, XAUTHORITY: cookie },
-    stdio: ['ignore', 'ignore', 'pipe'],
-  });
+  const app = spawn(
+    join(folder, 'ostium-workstation'),
+    [...SOFTWARE_GL_FLAGS, '--remote-debugging-port=0', `${kind}/dicom`],
+    {
+      ...user,
+      env: { ...user.env, DISPLAY: process.env.DISPLAY, XAUTHORITY: cookie },
+      stdio: ['ignore', 'ignore', 'pipe'],
+    },
+  );
   const ended = once(app, 'exit');
   try {
     let [address, said] = ['', ''];
