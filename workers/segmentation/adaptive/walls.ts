@@ -34,7 +34,7 @@ const TIE_PER_RIDGE = 0.03;
 /** What the steps between radii and between bins leave unexplained at best. */
 const ROUNDING_MISFIT = 0.001;
 /** A blurred plug's wall is drawn at this share of its peak: outside half, since blood is slow and dim at the wall. */
-const PLUG_WALL_SHARE = { wide: 0.33, thin: 0.48 };
+const PLUG_WALL_SHARE = { wide: 0.33, thin: 0.48, slowSac: 0.15 };
 /** From one end of the sensitivity to the other, the wall's contrast changes by this factor. */
 const SENSITIVITY_RANGE = 2;
 /** Any thinner, in units of the smallest spacing, a vessel would fall apart into single voxels. */
@@ -75,11 +75,13 @@ export function chooseProfileModel({ volume, ridges, accepted, noiseKind }: Wall
 }
 
 /** A template's wall, with its levels and its pooled peak for an amplitude of 1. */
-function wallOf({ shape }: ProfileModel, { radiusMm, blurMm }: Template, { grid }: Volume): number[] {
+function wallOf(model: ProfileModel, { radiusMm, blurMm }: Template, { grid }: Volume): number[] {
+  const { shape } = model;
   const pooledBlurMm = Math.hypot(blurMm, FINEST_SIGMA_UNITS * unitMm(grid));
   const at = (mm: number, blur = blurMm): number => profileAt(shape, radiusMm, blur, mm);
   const width = clamp((radiusMm / unitMm(grid) - 1) / 1.5, 0, 1);
-  const plugLevel = (PLUG_WALL_SHARE.thin + (PLUG_WALL_SHARE.wide - PLUG_WALL_SHARE.thin) * width) * at(0);
+  const { thin, wide, slowSac } = PLUG_WALL_SHARE;
+  const plugLevel = (model === SAC_MODEL ? slowSac : thin + (wide - thin) * width) * at(0);
   let wallMm = radiusMm;
   if (shape === 'plug')
     for (let step = 2 * blurMm; step > blurMm / 100; step /= 2) wallMm += at(wallMm) > plugLevel ? step : -step;
