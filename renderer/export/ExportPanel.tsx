@@ -1,4 +1,5 @@
 import { Button, Text } from '@mantine/core';
+import { Box, Layers, Spline, Table2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useSession } from '../session/store';
 import { CommandButton } from '../shell/CommandButton';
@@ -6,14 +7,21 @@ import { Section } from '../shell/Section';
 import { holdsSegments, openExportDialog, SUBJECTS } from './export-state';
 import { PatientDetailsChoice } from './ExportDialog';
 
+const BUTTONS = [
+  { subject: 'mask', Icon: Layers },
+  { subject: 'surface', Icon: Box },
+  { subject: 'tree', Icon: Spline },
+] as const;
+
 export function ExportPanel(): ReactNode {
   const { segmentations, tree } = useSession((state) => state.work);
   return (
     <>
       <Section title="Export">
-        {(['mask', 'surface', 'tree'] as const).map((subject) => (
+        {BUTTONS.map(({ subject, Icon }) => (
           <Button
             key={subject}
+            leftSection={<Icon size={16} />}
             variant="default"
             disabled={holdsSegments(subject) ? segmentations.length === 0 : !tree}
             onClick={() => openExportDialog(subject)}
@@ -30,7 +38,12 @@ export function ExportPanel(): ReactNode {
       <Section title="Coronary report">
         <PatientDetailsChoice disabled={!tree} />
         <CommandButton id="save-report" />
-        <Button variant="subtle" disabled={!tree} onClick={() => openExportDialog('report')}>
+        <Button
+          variant="default"
+          leftSection={<Table2 size={16} />}
+          disabled={!tree}
+          onClick={() => openExportDialog('report')}
+        >
           Figures as JSON or CSV…
         </Button>
       </Section>

@@ -81,6 +81,12 @@ describe('exported segments, on an oblique and flipped volume', () => {
     );
   });
 
+  it('keep an ROI whose number is 0 in a label map', async () => {
+    await writeSegments(at('zero.nii'), [{ ...segments[0], number: 0 }, segments[2]], {}, unattended);
+    const read = await readSegments(at('zero.nii'), {}, unattended);
+    expect(read.map(({ mask }) => runsOf(mask.voxels))).toEqual([0, 2].map((n) => runsOf(segments[n].mask.voxels)));
+  });
+
   it.each(['nii.gz', 'nrrd', 'seg.nrrd', 'mha', 'stl', 'ply', 'vtp'])(
     'carry no patient details in .%s',
     async (extension) => {

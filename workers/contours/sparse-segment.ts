@@ -2,6 +2,7 @@ import type { Grid } from '../../core/geometry/grid';
 import type { Segment } from '../../core/image/mask';
 import { runsOf } from '../../core/image/runs';
 import type { Runs } from '../../core/image/runs';
+import { union } from '../../core/image/set-operations';
 import { forEachStretch } from '../../core/image/rows';
 
 /** A segment as runs, so that a file of a hundred structures does not take a hundred volumes. */
@@ -38,4 +39,10 @@ export function stretchesBySlice(grid: Grid, runs: Runs): Map<number, Stretch[]>
     slices.get(k)?.push([from, to, j]);
   });
   return slices;
+}
+
+/** The voxels of any of the segments. Halving keeps a hundred of them from being merged a hundred times over. */
+export function unionOf(segments: SparseSegment[]): Runs {
+  if (segments.length <= 1) return segments.at(0)?.runs ?? new Uint32Array();
+  return union(unionOf(segments.slice(0, segments.length >> 1)), unionOf(segments.slice(segments.length >> 1)));
 }

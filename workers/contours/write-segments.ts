@@ -1,7 +1,6 @@
 import { formatOf, SEGMENT_FORMATS } from '../../core/export/formats';
 import type { SegmentFormat } from '../../core/export/formats';
 import type { Segment } from '../../core/image/mask';
-import { union } from '../../core/image/set-operations';
 import type { JobContext } from '../../core/job';
 import { isLegalUid } from '../dicom-writing/uids';
 import { writeOutput } from '../files/output';
@@ -9,9 +8,10 @@ import type { ScanHeaders } from '../formats/scan';
 import { writeNrrd } from '../formats/voxel-files/write-nrrd';
 import { writeVolume } from '../formats/write-volume';
 import { runTask } from '../pool/pool';
+import { unionOf } from './sparse-segment';
 import type { SegmentSet } from './sparse-segment';
 
-export interface WriteOptions {
+interface WriteOptions {
   /** The scan that the segments lie on. DICOM files refer to it and take its patient and study. */
   scan?: ScanHeaders;
   /** Picks among formats that share an extension. */
@@ -54,7 +54,7 @@ export async function writeSegmentSet(
       await runTask('contours', 'encodeDicomSegments', { set, format, dicom: options.scan?.dicom }, { signal }),
     );
   }
-  const runs = set.segments.map((segment) => segment.runs).reduce(union);
+  const runs = unionOf(set.segments);
   return writeOutput(path, await runTask('surfaces', 'encodeSurface', { grid: set.grid, runs, format }, { signal }));
 }
 

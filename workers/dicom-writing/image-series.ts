@@ -10,7 +10,7 @@ import { encodeDicomFile } from './encode';
 import type { DataSet } from './encode';
 import { derivedUid } from './uids';
 
-export interface SeriesOptions {
+interface SeriesOptions {
   modality: 'CT' | 'MR';
   patientName: string;
   description: string;

@@ -12,6 +12,8 @@ import { openScan, openScanHeaders } from '../formats/open';
 import { VOXEL_FILE_NAME } from '../formats/voxel-files/read-header';
 import { volumeWriterFor } from '../formats/write-volume';
 
+import { forgoThreads } from '../pool/pool';
+
 export interface ConvertOptions {
   output: string;
   image?: string;
@@ -50,6 +52,7 @@ async function convertTree(input: string, { output }: ConvertOptions): Promise<C
 
 async function convertSegments(input: string, options: ConvertOptions, context: JobContext): Promise<Converted> {
   const { output, image, segment, format, acceptOtherFrame, series } = options;
+  forgoThreads();
   const [{ readSegmentSet }, { writeSegmentSet }] = await Promise.all([
     import('../contours/read-segments'),
     import('../contours/write-segments'),

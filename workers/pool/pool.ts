@@ -5,6 +5,7 @@ import { valueOf } from '../../core/contract/method';
 import type { Reply } from '../../core/contract/method';
 import { messageOf } from '../../core/errors';
 import { builtFile } from '../files/built-file';
+import { subjects } from './subjects';
 import type { Subject, TasksOf } from './subjects';
 import type { TaskRequest } from './thread';
 
@@ -25,6 +26,15 @@ export interface TaskOptions<Event> {
 }
 
 let pool: Tinypool | undefined;
+let staysOnThisThread = false;
+
+/**
+ * For a process that runs one short job of steps in a row, and has no window to keep alive: starting threads would
+ * take it longer than the steps do. From now on tasks run on the caller's thread, and cannot be cancelled midway.
+ */
+export function forgoThreads(): void {
+  staysOnThisThread = true;
+}
 
 /** Starts the threads. Calling it early hides their start-up behind other work. */
 export function startPool(): Tinypool {
@@ -51,19 +61,25 @@ export async function runTask<S extends Subject, Name extends keyof TasksOf<S> &
   { signal, onEvent }: TaskOptions<EventOf<TasksOf<S>[Name]>>,
 ): Promise<OutputOf<TasksOf<S>[Name]>> {
   signal.throwIfAborted();
+  if (staysOnThisThread) {
+    const tasks = (await subjects[subject]()) as unknown as Record<string, (input: unknown, emit: unknown) => never>;
+    return tasks[name](input, onEvent ?? (() => undefined));
+  }
   const channel = onEvent && new MessageChannel();
   if (onEvent) channel?.port1.on('message', onEvent);
   const request: TaskRequest = { subject, name, input, events: channel?.port2 };
   try {
-    const reply = (await startPool().run(request, {
-      // A signal of its own, since the pool leaves a listener on each one that it is given.
-      signal: AbortSignal.any([signal]),
-      transferList: channel && [channel.port2],
-    }).catch((error: unknown) => {
-      signal.throwIfAborted();
-      // A task's own failures come back as replies, so this is its thread's death.
-      throw new Error(`A worker thread stopped, and its job with it (${messageOf(error)}). Nothing was changed.`);
-    })) as Reply;
+    const reply = (await startPool()
+      .run(request, {
+        // A signal of its own, since the pool leaves a listener on each one that it is given.
+        signal: AbortSignal.any([signal]),
+        transferList: channel && [channel.port2],
+      })
+      .catch((error: unknown) => {
+        signal.throwIfAborted();
+        // A task's own failures come back as replies, so this is its thread's death.
+        throw new Error(`A worker thread stopped, and its job with it (${messageOf(error)}). Nothing was changed.`);
+      })) as Reply;
     // Events travel on their own port and may arrive after the reply.
     for (let late; (late = channel && receiveMessageOnPort(channel.port1));) onEvent?.(late.message as never);
     return valueOf(reply) as OutputOf<TasksOf<S>[Name]>;

@@ -1,4 +1,3 @@
-import { union } from '../../core/image/set-operations';
 import { partOf } from '../../core/job';
 import type { JobContext } from '../../core/job';
 import type { VesselTree } from '../../core/vessels/tree';
@@ -6,6 +5,7 @@ import { compareMasks } from '../comparison/compare-masks';
 import { compareTrees } from '../comparison/compare-trees';
 import { readSegmentSet } from '../contours/read-segments';
 import type { ReadOptions } from '../contours/read-segments';
+import { unionOf } from '../contours/sparse-segment';
 import { readTree } from '../contours/tree-files';
 import type { Scan } from '../formats/scan';
 import { lumenRuns } from '../tracking/lumen-mask';
@@ -27,7 +27,7 @@ export async function compareTreeWith(
     };
   }
   const { grid, segments } = await readSegmentSet(path, options, partOf(context, 0, 0.3));
-  const reference = segments.map(({ runs }) => runs).reduce(union);
+  const reference = unionOf(segments);
   const result = await lumenRuns(options.scan.volume, tree, partOf(context, 0.3, 0.6));
   const masks = await compareMasks({ grid, result, reference }, {}, partOf(context, 0.6, 1));
   return { result: 'the lumen', reference: 'the reference mask', scope: 'over the whole scan', masks };

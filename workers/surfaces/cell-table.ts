@@ -5,7 +5,7 @@ import type { Vec3 } from '../../core/geometry/vec3';
  * What marching cubes makes of a cell, whose corners are eight voxel centres. Corner c lies at (c & 1, c >> 1 & 1,
  * c >> 2), and bit c of the case's number says that it is inside. Edge 3c + a runs from corner c along axis a.
  */
-export interface CellCase {
+interface CellCase {
   /** Three edges a triangle; its vertices are their midpoints. */
   triangles: number[];
   /** The same edges, each once. */

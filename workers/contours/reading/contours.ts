@@ -1,17 +1,19 @@
 import { InputError } from '../../../core/errors';
 import { cornersOf, indexRows, voxelCount } from '../../../core/geometry/grid';
 import type { Grid } from '../../../core/geometry/grid';
-import { cross, dot, moved, norm, normalized, perpendiculars, subtract } from '../../../core/geometry/vec3';
-import type { PatientPoint, Vec3 } from '../../../core/geometry/vec3';
+import { dot, norm, normalized, patientPoint, perpendiculars } from '../../../core/geometry/vec3';
+import type { Vec3 } from '../../../core/geometry/vec3';
 import type { Runs } from '../../../core/image/runs';
 import { union } from '../../../core/image/set-operations';
 import { checkVolumeSize, LIMITS } from '../../../core/limits';
 import { fillPolygons } from './fill';
 import { gridSpanning, groupIntoPlanes, landDrawing, planeSpacing, planeToleranceMm } from './planes';
 import type { Drawing } from './planes';
+import { rangeAlong } from './target';
 import type { Target } from './target';
 
-export type Contour = PatientPoint[];
+/** x, y, z of each point. */
+export type Contour = number[];
 
 interface Filling extends Pick<Drawing<Contour>, 'seriesUids' | 'statedSpacingMm'> {
   path: string;
@@ -24,23 +26,20 @@ const MOST_WARP_MM = 0.25;
 const MOST_ORIENTATIONS = 16;
 
 /** The normal, as long as twice the area. */
-function areaVector([first, ...rest]: Contour): Vec3 {
-  let sum: Vec3 = [0, 0, 0];
-  for (let n = 1; n < rest.length; n++) {
-    const fan = cross(subtract(rest[n - 1], first), subtract(rest[n], first));
+function areaVector(points: Contour): Vec3 {
+  let [x, y, z] = [0, 0, 0];
+  for (let n = 3; n + 3 < points.length; n += 3) {
+    const from = (at: number): number => points[n + at] - points[at % 3];
+    const fanX = from(1) * from(5) - from(2) * from(4);
+    const fanY = from(2) * from(3) - from(0) * from(5);
+    const fanZ = from(0) * from(4) - from(1) * from(3);
     // Unsigned, so that the lobes of a figure of eight do not cancel.
-    sum = moved(sum, fan, dot(sum, fan) < 0 ? -1 : 1);
+    const sign = x * fanX + y * fanY + z * fanZ < 0 ? -1 : 1;
+    x += sign * fanX;
+    y += sign * fanY;
+    z += sign * fanZ;
   }
-  return sum;
-}
-
-function depthRange(contour: Contour, normal: Vec3): [low: number, high: number] {
-  let [low, high] = [Infinity, -Infinity];
-  for (const point of contour) {
-    low = Math.min(low, dot(point, normal));
-    high = Math.max(high, dot(point, normal));
-  }
-  return [low, high];
+  return [x, y, z];
 }
 
 /** Each segment's contours, by the normal of their planes. The largest go first, since their normals are surest. */
@@ -48,11 +47,12 @@ function byOrientation(segments: Contour[][], { path, target }: Filling): Map<Ve
   const groups = new Map<Vec3, Contour[][]>();
   const all = segments
     .flatMap((contours, segment) => contours.map((contour) => ({ contour, segment, area: areaVector(contour) })))
-    .filter(({ area }) => norm(area) > LEAST_AREA_MM2)
-    .sort((a, b) => norm(b.area) - norm(a.area));
+    .map((entry) => ({ ...entry, size: norm(entry.area) }))
+    .filter(({ size }) => size > LEAST_AREA_MM2)
+    .sort((a, b) => b.size - a.size);
   for (const { contour, segment, area } of all) {
     const normal = [...groups.keys(), ...target.grid.axes.toReversed(), normalized(area)].find((candidate) => {
-      const [low, high] = depthRange(contour, candidate);
+      const [low, high] = rangeAlong(contour, candidate);
       return high - low <= MOST_WARP_MM && Math.abs(dot(normalized(area), candidate)) > Math.SQRT1_2;
     });
     if (normal && !groups.has(normal))
@@ -71,11 +71,11 @@ function drawContours(contours: Contour[], slice: Grid): Runs {
   const [toI, toJ] = indexRows(slice);
   const [i0, j0] = [dot(toI, slice.origin), dot(toJ, slice.origin)];
   const polygons = contours.map((contour) => {
-    const polygon = new Float64Array(2 * contour.length);
-    contour.forEach((point, n) => {
-      polygon[2 * n] = dot(toI, point) - i0;
-      polygon[2 * n + 1] = dot(toJ, point) - j0;
-    });
+    const polygon: number[] = [];
+    for (let n = 0; n < contour.length; n += 3) {
+      const point: Vec3 = [contour[n], contour[n + 1], contour[n + 2]];
+      polygon.push(dot(toI, point) - i0, dot(toJ, point) - j0);
+    }
     return polygon;
   });
   return fillPolygons(polygons, slice.size[0], slice.size[1]);
@@ -84,10 +84,11 @@ function drawContours(contours: Contour[], slice: Grid): Runs {
 /** A grid through the contours' own planes, with pixels of half the target's finest spacing if memory allows. */
 function obliqueGrid(drawing: Drawing<Contour>, { path, target }: Filling): Grid {
   const { normal, stacks } = drawing;
+  const [x, y, z] = stacks.flat()[0].items[0];
   const finestMm = Math.min(...target.grid.spacing);
   const withPixels = (pixelMm: number): Grid =>
     gridSpanning(cornersOf(target.grid), {
-      origin: stacks.flat()[0].items[0][0],
+      origin: patientPoint(x, y, z),
       axes: [...perpendiculars(normal), normal],
       spacing: [pixelMm, pixelMm, Math.max(finestMm / 2, planeSpacing(drawing) ?? target.grid.spacing[2])],
     });
@@ -102,7 +103,7 @@ export function fillContours(segments: Contour[][], filling: Filling): Runs[] {
   const { target, seriesUids, statedSpacingMm } = filling;
   const toleranceMm = planeToleranceMm(target.grid.spacing[2]);
   const parts = [...byOrientation(segments, filling)].map(([normal, contours]) => {
-    const depthOf = (contour: Contour): number => depthRange(contour, normal).reduce((low, high) => (low + high) / 2);
+    const depthOf = (contour: Contour): number => rangeAlong(contour, normal).reduce((low, high) => (low + high) / 2);
     const stacks = contours.map((own) => groupIntoPlanes(own, depthOf, toleranceMm));
     const drawing = { normal, stacks, seriesUids, statedSpacingMm };
     return landDrawing(drawing, target, { ownGrid: () => obliqueGrid(drawing, filling), draw: drawContours });

@@ -1,7 +1,5 @@
 import type { DataSet } from 'dicom-parser';
 import { InputError } from '../../../core/errors';
-import { patientPoint } from '../../../core/geometry/vec3';
-import type { PatientPoint } from '../../../core/geometry/vec3';
 import { formatCount, LIMITS } from '../../../core/limits';
 import { code, items, number, numbers, text } from '../../formats/dicom/values';
 import { colorOfChannels } from '../colors';
@@ -35,15 +33,13 @@ function checkPointCount(contours: DataSet[], path: string): void {
   }
 }
 
-function pointsOf(contour: DataSet, path: string): PatientPoint[] {
+function pointsOf(contour: DataSet, path: string): Contour {
   const values = numbers(contour, tag('ContourData'));
-  const isEmpty = code(contour, tag('ContourData')) === '';
+  const isEmpty = values.length === 0 && code(contour, tag('ContourData')) === '';
   if (!isEmpty && (values.length === 0 || values.length % 3 !== 0 || values.some((mm) => Math.abs(mm) > FARTHEST_MM))) {
     throw new InputError(`${path} is damaged: a contour's data is not a list of points.`);
   }
-  return Array.from({ length: values.length / 3 }, (_, n) =>
-    patientPoint(values[3 * n], values[3 * n + 1], values[3 * n + 2]),
-  );
+  return values;
 }
 
 const isClosed = (contour: DataSet): boolean => !/^(POINT|OPEN)/.test(code(contour, tag('ContourGeometricType')));
@@ -85,7 +81,7 @@ export function readRtstruct(root: DataSet, reading: Reading): SegmentSet {
       name: text(roi, tag('ROIName'), root) || `ROI ${own}`,
       color: colorOfChannels(numbers(parts.at(0), tag('ROIDisplayColor'))),
       isManual: code(roi, tag('ROIGenerationAlgorithm')) === 'MANUAL',
-      contours: closed.map((contour): Contour => pointsOf(contour, path)),
+      contours: closed.map((contour) => pointsOf(contour, path)),
     };
   });
   if (new Set(described.map((roi) => roi.number)).size < described.length)
@@ -103,7 +99,7 @@ export function readRtstruct(root: DataSet, reading: Reading): SegmentSet {
     runs: runs[n],
   }));
   const isOutside = outsideTest(target.grid);
-  const cut = segments.filter((_, n) => described[n].contours.some((points) => points.some(isOutside)));
+  const cut = segments.filter((_, n) => described[n].contours.some(isOutside));
   const empty = segments.filter((segment) => segment.runs.length === 0 && !cut.includes(segment));
   if (empty.length > 0) warn(`No voxel lies inside ${listNames(empty)}.`);
   return landed(reading, { grid: target.grid, segments }, cut);

@@ -1,8 +1,8 @@
 import { InputError } from '../../../core/errors';
 import { OtherFrameError } from '../../../core/export/other-frame';
-import { indexRows, isSameGrid, toPatient } from '../../../core/geometry/grid';
+import { centreOf, cornersOf, indexRows, toPatient } from '../../../core/geometry/grid';
 import type { Grid } from '../../../core/geometry/grid';
-import { dot, indexPoint, subtract } from '../../../core/geometry/vec3';
+import { dot, indexPoint } from '../../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../../core/geometry/vec3';
 import { forEachStretch } from '../../../core/image/rows';
 import type { Runs } from '../../../core/image/runs';
@@ -47,25 +47,41 @@ export function checkSegmentCount(path: string, count: number): void {
   if (count > LIMITS.segments) throw new InputError(`${path} has over ${formatCount(LIMITS.segments)} segments.`);
 }
 
+/** The least and the greatest product of `direction` with the points, given as x, y, z of each. */
+export function rangeAlong(points: ArrayLike<number>, [x, y, z]: Vec3): [low: number, high: number] {
+  let [low, high] = [Infinity, -Infinity];
+  for (let n = 0; n < points.length; n += 3) {
+    const along = x * points[n] + y * points[n + 1] + z * points[n + 2];
+    if (along < low) low = along;
+    if (along > high) high = along;
+  }
+  return [low, high];
+}
+
 export function listNames(segments: { name: string }[]): string {
   const names = segments.slice(0, NAMES_LISTED).map(({ name }) => `"${name}"`);
   return names.join(', ') + (segments.length > NAMES_LISTED ? ` and ${segments.length - NAMES_LISTED} more` : '');
 }
 
-export function outsideTest(grid: Grid): (point: Vec3) => boolean {
-  const rows = indexRows(grid);
-  return (point) => {
-    const offset = subtract(point, grid.origin);
-    return grid.size.some(
-      (length, axis) => Math.abs(dot(rows[axis], offset) - (length - 1) / 2) > (length - 1) / 2 + OUTSIDE_VOXELS,
-    );
-  };
+/** Gives a test of whether any of the points, as x, y, z of each, lies outside `grid`. */
+export function outsideTest(grid: Grid): (points: ArrayLike<number>) => boolean {
+  const centre = centreOf(grid);
+  const slabs = indexRows(grid).map((row, axis) => ({
+    row,
+    middle: dot(row, centre),
+    reach: (grid.size[axis] - 1) / 2 + OUTSIDE_VOXELS,
+  }));
+  return (points) =>
+    slabs.some(({ row, middle, reach }) => {
+      const [low, high] = rangeAlong(points, row);
+      return low < middle - reach || high > middle + reach;
+    });
 }
 
 /** Whether any of `runs`, on the grid `from`, lies outside `to`. */
 export function reachesOutside(from: Grid, runs: Runs, to: Grid): boolean {
-  if (isSameGrid(from, to)) return false;
   const isOutside = outsideTest(to);
+  if (!cornersOf(from).some(isOutside)) return false;
   let reaches = false;
   forEachStretch(from, runs, (first, end, j, k) => {
     reaches ||= [first, end - 1].some((i) => isOutside(toPatient(from, indexPoint(i, j, k))));

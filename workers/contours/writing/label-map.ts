@@ -2,7 +2,6 @@ import { InputError } from '../../../core/errors';
 import { voxelCount } from '../../../core/geometry/grid';
 import type { Grid } from '../../../core/geometry/grid';
 import { boundsOfRuns } from '../../../core/image/mask';
-import { intersection, union } from '../../../core/image/set-operations';
 import { createVolume, sharedArray } from '../../../core/image/volume';
 import type { ArrayType, Volume } from '../../../core/image/volume';
 import { LIMITS } from '../../../core/limits';
@@ -12,11 +11,17 @@ import { channelsOf, colorOf } from '../colors';
 import type { SegmentSet, SparseSegment } from '../sparse-segment';
 import { codesFor } from './segment-codes';
 
-type Labels = Uint8Array | Uint16Array | Float32Array;
+type Labels = Uint8Array | Uint16Array;
+
+/** An ROI may have the number 0 or any other, which a voxel cannot stand for. Then all are counted afresh. */
+function numberedFromOne(set: SegmentSet): SegmentSet {
+  const areLabels = set.segments.every(({ number }) => Number.isInteger(number) && number > 0 && number < 2 ** 16);
+  return areLabels ? set : { ...set, segments: set.segments.map((segment, n) => ({ ...segment, number: n + 1 })) };
+}
 
 function labelTypeFor(segments: SparseSegment[]): ArrayType<Labels> {
   const greatest = Math.max(...segments.map(({ number }) => number));
-  return greatest < 2 ** 8 ? Uint8Array : greatest < 2 ** 16 ? Uint16Array : Float32Array;
+  return greatest < 2 ** 8 ? Uint8Array : Uint16Array;
 }
 
 function paint(labels: Labels, { number, runs }: SparseSegment, layer = 0, layers = 1): void {
@@ -26,30 +31,39 @@ function paint(labels: Labels, { number, runs }: SparseSegment, layer = 0, layer
   }
 }
 
+function isFree(labels: Labels, { runs }: SparseSegment): boolean {
+  for (let n = 0; n < runs.length; n += 2) {
+    for (let offset = runs[n], end = offset + runs[n + 1]; offset < end; offset++)
+      if (labels[offset] !== 0) return false;
+  }
+  return true;
+}
+
 /** The first layer in which each segment overlaps no other. */
-function layersOf(segments: SparseSegment[]): number[] {
-  const taken: SparseSegment['runs'][] = [];
-  return segments.map(({ runs }) => {
-    const free = taken.findIndex((others) => intersection(others, runs).length === 0);
-    if (free < 0) return taken.push(runs) - 1;
-    taken[free] = union(taken[free], runs);
-    return free;
+function layersOf({ grid, segments }: SegmentSet): number[] {
+  const taken: Uint8Array[] = [];
+  return segments.map((segment) => {
+    const free = taken.findIndex((voxels) => isFree(voxels, segment));
+    const layer = free < 0 ? taken.push(new Uint8Array(voxelCount(grid))) - 1 : free;
+    paint(taken[layer], { ...segment, number: 1 });
+    return layer;
   });
 }
 
 /** Each voxel holds its segment's number; a lone segment is written as 1. */
-export function toLabelMap({ grid, segments }: SegmentSet): Volume {
-  const layers = layersOf(segments);
-  const overlapping = segments.find((_, n) => layers[n] > 0);
-  if (overlapping) {
-    throw new InputError(
-      `"${overlapping.name}" overlaps another segment, which a label map cannot hold. ` +
-        'Write one segment at a time, or use .seg.nrrd or DICOM.',
-    );
-  }
+export function toLabelMap(set: SegmentSet): Volume {
+  const { grid, segments } = numberedFromOne(set);
   const labelled = segments.length === 1 ? [{ ...segments[0], number: 1 }] : segments;
   const volume = createVolume(grid, labelTypeFor(labelled));
-  for (const segment of labelled) paint(volume.voxels, segment);
+  for (const segment of labelled) {
+    if (!isFree(volume.voxels, segment)) {
+      throw new InputError(
+        `"${segment.name}" overlaps another segment, which a label map cannot hold. ` +
+          'Write one segment at a time, or use .seg.nrrd or DICOM.',
+      );
+    }
+    paint(volume.voxels, segment);
+  }
   return volume;
 }
 
@@ -77,8 +91,9 @@ function slicerFields(grid: Grid, segment: SparseSegment, layer: number): Record
 }
 
 /** 3D Slicer's `.seg.nrrd`, in as few layers as keep overlapping segments apart. */
-export function toSlicerLayers({ grid, segments }: SegmentSet): NrrdContents {
-  const layers = layersOf(segments);
+export function toSlicerLayers(set: SegmentSet): NrrdContents {
+  const { grid, segments } = numberedFromOne(set);
+  const layers = layersOf({ grid, segments });
   const channels = Math.max(...layers) + 1;
   const Type = labelTypeFor(segments);
   if (voxelCount(grid) * channels * Type.BYTES_PER_ELEMENT > 4 * LIMITS.voxels) {

@@ -1,6 +1,8 @@
+import { InputError } from '../../../core/errors';
 import { toPatient } from '../../../core/geometry/grid';
 import type { Grid } from '../../../core/geometry/grid';
 import { indexPoint } from '../../../core/geometry/vec3';
+import { formatCount, LIMITS } from '../../../core/limits';
 import {
   codeSequence,
   derivedInstance,
@@ -16,7 +18,7 @@ import { Outliner } from './outline';
 import type { Polygon } from './outline';
 import { codesFor } from './segment-codes';
 import { stretchesBySlice } from '../sparse-segment';
-import type { SegmentSet, SparseSegment } from '../sparse-segment';
+import type { SegmentSet, SparseSegment, Stretch } from '../sparse-segment';
 
 const RT_STRUCTURE_SET_STORAGE = '1.2.840.10008.5.1.4.1.1.481.3';
 /** The class by which a structure set customarily refers to a study. */
@@ -48,9 +50,18 @@ export function encodeRtstruct({ grid, segments }: SegmentSet, source: SourceSer
   const images = source ? nearestImages(grid, source) : [];
   // Without an image for every slice, a reader could not tell how thick a contour is.
   const slabThickness = source && images.every(({ isInPlane }) => isInPlane) ? undefined : grid.spacing[2];
+  let points = 0;
+  const outlinesOf = (stretches: Stretch[]): Polygon[] => {
+    const polygons = outliner.outlines(stretches);
+    for (const polygon of polygons) points += polygon.length / 2;
+    if (points <= LIMITS.contourPoints) return polygons;
+    throw new InputError(
+      `These segments need over ${formatCount(LIMITS.contourPoints)} contour points. Use DICOM SEG.`,
+    );
+  };
   const contoursOf = ({ runs }: SparseSegment): DataSet[] =>
     [...stretchesBySlice(grid, runs)].flatMap(([k, stretches]) =>
-      outliner.outlines(stretches).map((polygon) => ({
+      outlinesOf(stretches).map((polygon) => ({
         ContourImageSequence: images.at(k)?.isInPlane ? [referenceTo(images[k].image)] : undefined,
         ContourGeometricType: 'CLOSED_PLANAR',
         ContourSlabThickness: slabThickness,

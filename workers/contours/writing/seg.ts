@@ -1,6 +1,8 @@
+import { InputError } from '../../../core/errors';
 import { toPatient } from '../../../core/geometry/grid';
 import type { Grid } from '../../../core/geometry/grid';
 import { cross, dot, indexPoint } from '../../../core/geometry/vec3';
+import { formatCount, LIMITS } from '../../../core/limits';
 import { ATTRIBUTES } from '../../dicom-writing/attributes';
 import {
   codeSequence,
@@ -21,6 +23,8 @@ import type { SegmentSet, SparseSegment, Stretch } from '../sparse-segment';
 
 const SEGMENTATION_STORAGE = '1.2.840.10008.5.1.4.1.1.66.4';
 
+const MOST_PIXEL_BYTES = 2 ** 31 - 2;
+
 interface Frame {
   segmentNumber: number;
   k: number;
@@ -29,7 +33,13 @@ interface Frame {
 
 /** One bit a pixel. A frame starts at the bit after the last one, not at a byte. */
 function packFrames({ size: [width, height] }: Grid, frames: Frame[]): Uint8Array {
-  const bytes = new Uint8Array(Math.ceil((frames.length * width * height) / 8));
+  const length = Math.ceil((frames.length * width * height) / 8);
+  if (frames.length > LIMITS.frames || length > MOST_PIXEL_BYTES) {
+    throw new InputError(
+      `These segments need ${formatCount(frames.length)} frames, too many for one SEG. Write fewer at a time.`,
+    );
+  }
+  const bytes = new Uint8Array(length);
   frames.forEach(({ stretches }, n) => {
     for (const [from, to, j] of stretches) {
       const row = width * (j + height * n);

@@ -1,5 +1,5 @@
 /** A SNOMED CT concept, as listed in DICOM PS3.16. */
-export interface Code {
+interface Code {
   value: string;
   meaning: string;
 }

@@ -24,6 +24,7 @@ export interface Frames {
 
 /** Reused from frame to frame, which keeps a thread's memory flat. */
 let scratch = Buffer.allocUnsafeSlow(0);
+let unpacked = new Uint8Array();
 
 /** The bytes of `parts`, joined in a buffer that may be changed and lasts until the next call. */
 function gather(bytes: Bytes, parts: { offset: number; length: number }[]): Buffer {
@@ -38,7 +39,8 @@ function gather(bytes: Bytes, parts: { offset: number; length: number }[]): Buff
 }
 
 function unpackBits(bytes: Uint8Array, firstBit: number, count: number): Uint8Array {
-  const bits = new Uint8Array(count);
+  unpacked = unpacked.length === count ? unpacked.fill(0) : new Uint8Array(count);
+  const bits = unpacked;
   for (let byte = firstBit >> 3, n = -(firstBit & 7); n < count; byte++, n += 8) {
     // Bits of the neighbouring frames fall outside the array, which ignores them.
     for (let rest = bytes[byte], at = n; rest > 0; rest >>= 1, at++) bits[at] = rest & 1;
