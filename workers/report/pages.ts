@@ -13,8 +13,8 @@ export type Cell = string | { text: string; dot: string; bold?: boolean };
 
 /** A4, in points. */
 const PAGE = { width: 595.28, height: 841.89 };
-export const LEFT = 42;
-export const WIDTH = PAGE.width - 2 * LEFT;
+const LEFT = 42;
+const WIDTH = PAGE.width - 2 * LEFT;
 const TOP = 42;
 const BOTTOM = PAGE.height - 52;
 const LINE = 11.5;
@@ -115,7 +115,9 @@ export class Pages extends Typesetter {
   }
 
   private linesOf(cell: Cell, width: number, style: TextStyle): string[] {
-    return typeof cell === 'string' ? cell.split('\n').flatMap((line) => this.wrapped(line, width - 2 * CELL_PADDING, style)) : [cell.text];
+    return typeof cell === 'string'
+      ? cell.split('\n').flatMap((line) => this.wrapped(line, width - 2 * CELL_PADDING, style))
+      : [cell.text];
   }
 
   private drawCell(cell: Cell, { x, y, width }: Box, style: TextStyle): void {
