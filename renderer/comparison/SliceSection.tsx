@@ -15,10 +15,10 @@ import { SLICE_IDS } from '../views/view';
 import { moveCursor, openGrid, useViews } from '../views/view-state';
 import { AGREEMENT_COLORS } from './comparison-state';
 import type { LiveComparison } from './live-comparison';
-import { scoredPairOf } from './use-scores';
+import { REST_MS, scoredPairOf } from './use-scores';
 
-/** The plot takes longer to draw than the images, so it lets them go first. */
-const REST_MS = 150;
+/** The plot takes longer to draw than the images, so while the user scrolls it lets them go first. */
+const SCROLL_REST_MS = 80;
 /** A slice with a JSC of 0 still gets a mark, unlike one with nothing on it. */
 const LEAST_BAR = 0.02;
 
@@ -43,7 +43,7 @@ export function SliceSection({ live }: { live: LiveComparison }): ReactNode {
   const { axis, viewName, numberOf, scores } = useMemo(() => profileOf(rested), [rested]);
   const [shownSlice] = useDebouncedValue(
     useViews(({ cursor }) => Math.round(toIndex(openGrid(), cursor)[axis])),
-    REST_MS / 3,
+    SCROLL_REST_MS,
   );
 
   const options = useMemo((): PlotOptions => {

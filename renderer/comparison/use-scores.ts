@@ -9,8 +9,8 @@ import { attempt } from '../session/notices';
 import { openGrid } from '../views/view-state';
 import type { LiveComparison } from './live-comparison';
 
-/** What takes the engine longer than a frame waits until the brush has rested for this long. */
-const REST_MS = 300;
+/** What takes longer than a frame waits until the brush has rested for this long. */
+export const REST_MS = 300;
 
 /** `compute`, done once for each state of a comparison however many ask. */
 function once<Value>(compute: (live: LiveComparison) => Value): (live: LiveComparison) => Value {

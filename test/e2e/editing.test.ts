@@ -180,6 +180,8 @@ test('segmentations are named, coloured, combined and locked', async () => {
   await clickAt(page, 'axial', at(...RIGHT));
   await page.getByRole('alert').getByText('"Drawn" is locked').waitFor();
   expect(await scene.masks()).toEqual({ Artery: ball(LEFT, 4.25), Drawn: ball(near, 4.25) });
+  await button('Unlock Drawn').click();
+  await page.getByRole('button', { name: 'Dismiss' }).click();
 });
 
 test('in a turned view, the brush paints the voxels that show under it', async () => {
