@@ -6,21 +6,24 @@ import { follow } from './follow';
 import type { Field, Trace } from './follow';
 import { reversed } from './particles';
 import { bestTube, settled, strongest } from './leads';
+import { Network } from './network';
 import { poolLevel } from './pools';
 import { faintestContrast } from './scene';
-import { measureSection } from './section';
+import { measureSection, typical } from './section';
 import type { Section } from './section';
 import { isAwash, LEAST_CLOSURE } from './vetting';
 
 /** A click may miss the lumen by this much. */
 const MISS_MM = 2.6;
 const SHELLS_MM = [0.9, 1.8, 2.7, 3.6];
-const DIRECTIONS = fan(24, [0, 0, 1], Math.PI / 2);
-const RADII_MM = [0.8, 1.4, 2.1, 3.2];
+const DIRECTIONS = fan(16, [0, 0, 1], Math.PI / 2);
+const RADII_MM = [0.9, 1.7, 2.9];
 const TRIED = 6;
 const TRIAL_MM = 14;
 /** Less than this, both ways together, is a speck or a ripple of noise. */
-const LEAST_EVIDENCE_MM = 5;
+const LEAST_EVIDENCE_MM = 7;
+/** Strands of muscle have up to this much of the aorta's enhancement. */
+const LEAST_ENHANCEMENT = 0.55;
 
 export function describePoint(point: PatientPoint): string {
   return point.map((mm) => +mm.toFixed(1)).join(', ');
@@ -39,15 +42,17 @@ export function vesselNear(field: Field, click: PatientPoint): Section | undefin
     .filter((place, n) => (n === 0 || values[n] >= dimmest) && !network.covers(place, 0.5))
     .map((place) => bestTube(scene, place, DIRECTIONS, RADII_MM))
     .filter(({ contrast }) => contrast > 0.7 * faintestContrast(scene));
+  const tried = new Network();
   const trials = strongest(fits, TRIED, 1.5).flatMap((fit) => {
     const start = settled(scene, settled(scene, fit));
     const missMm = Math.max(0, distance(start.centre, click) - start.radiusMm);
-    if (missMm > MISS_MM) return [];
+    if (missMm > MISS_MM || tried.covers(start.centre)) return [];
     const traces: Trace[] = [start, reversed(start)].map((way) => follow(field, way, { longestMm: TRIAL_MM }));
     const evidence = traces[0].evidence + traces[1].evidence;
     if (evidence < LEAST_EVIDENCE_MM) return [];
     const sections = traces.flatMap(({ poses }) => poses.map((pose) => measureSection(scene, pose)));
-    if (isAwash(scene, sections, LEAST_CLOSURE.long)) return [];
+    if (typical(sections, 'enhancement') < LEAST_ENHANCEMENT || isAwash(scene, sections, LEAST_CLOSURE.long)) return [];
+    tried.add(sections);
     const merit =
       (Math.min(evidence, TRIAL_MM) * (start.level - scene.background) * Math.sqrt(start.contrast)) /
       (1 + 0.25 * missMm);

@@ -69,5 +69,5 @@ export function endingOf(scene: Scene, beyond: readonly Section[]): Ending {
   if (mostly(({ airShare }) => airShare > MOST_AIR)) return 'lung';
   const isDimTube = ({ contrast, enhancement }: Section): boolean =>
     contrast > 2 * faintestContrast(scene) && enhancement < 0.65;
-  return mostly(isDimTube) ? 'vein' : 'faded';
+  return beyond.length > 9 && beyond.slice(-6).every(isDimTube) ? 'vein' : 'faded';
 }

@@ -130,7 +130,7 @@ export function follow(
   return {
     poses: bestSteps > 0 ? smoothedByAncestry(steps.slice(0, bestSteps)) : [],
     evidence: best,
-    ending: ending ?? endingOf(scene, sections.slice(bestSteps, bestSteps + 8)),
+    ending: ending ?? endingOf(scene, sections.slice(bestSteps + 2, bestSteps + 14)),
     forks: forks.filter(({ step }) => step < bestSteps).map(({ pose }) => pose),
   };
 }

@@ -24,7 +24,7 @@ export interface Disc extends Pool {
 const POOL_RADIUS_MM = 4.5;
 const BALL = fan(30);
 /** The root may go on this far beyond the part of the aorta that is round in the slices. */
-const ROOT_REACH_MM = 42;
+const ROOT_REACH_MM = 46;
 const LEAST_AORTA_LIKENESS = 0.65;
 /** How far beyond a vessel's end the aorta may begin, and how dark the way may get. Motion can blur an ostium away. */
 const WAYS_TO_AORTA = [
@@ -64,7 +64,7 @@ export function axisNear({ aortaAxis }: Scene, place: Vec3): PatientPoint[] {
 /** Whether blood runs unbroken from a pool to the aorta's axis. */
 export function isInAorta(scene: Scene, { centre, level }: Pool): boolean {
   const height = level - scene.background;
-  if (height < 0.7 * spanOf(scene) || height > 1.2 * spanOf(scene)) return false;
+  if (height < 0.62 * spanOf(scene) || height > 1.2 * spanOf(scene)) return false;
   return axisNear(scene, centre).some((onAxis) => {
     const way = scene.probe.along(
       centre,

@@ -1,7 +1,7 @@
 import type { Vec3 } from '../../core/geometry/vec3';
 import type { Scene } from './scene';
 
-/** Where each number of a particle's state lies. The first nine are all that the ribbon needs. */
+/** Where each number of a particle's state lies. The ribbon needs the first nine, the appearance the rest. */
 export const enum State {
   X,
   Y,

@@ -83,12 +83,11 @@ export function findRoot(
     for (const end of ends) {
       if (calibreAt(end) < (scene.aortaAxis.length > 0 ? 0.7 : 0.85) * wide || tree.covers(end.centre)) continue;
       // Where the ostium is blurred or calcified, a run may overshoot it along the aorta's wall.
-      const overshoot =
-        axisNear(scene, end.centre).length > 0
-          ? upstreamOf(end, OVERSHOOT_STEPS).filter((node, n) => n % 5 === 4 && node !== hub)
-          : [];
+      const overshoot = upstreamOf(end, OVERSHOOT_STEPS).filter(
+        (node, n) => n % 4 === 3 && axisNear(scene, node.centre).length > 0,
+      );
       for (const node of [end, ...overshoot]) {
-        const aorta = aortaAt(scene, node, { mayBeApart: node === end });
+        const aorta = aortaAt(scene, node);
         if (aorta) return { trunk: trunkFrom(node), aorta };
       }
     }

@@ -16,7 +16,7 @@ export interface Scene {
   background: number;
   /** The standard deviation of an interpolated sample. */
   noise: number;
-  /** The standard deviation of the scanner's blur. */
+  /** The standard deviation of the scanner's blur, taken over all directions. */
   blurMm: number;
   /** Places on the ascending aorta's axis, where one has been found. */
   aortaAxis: PatientPoint[];
@@ -35,7 +35,7 @@ const LUNG_HU = -250;
 /** The filter picks the best of many places, so even plain muscle shows it this much contrast. */
 const FAINTEST_IN_NOISE = 1.7;
 const FAINTEST_IN_SPAN = 0.06;
-const HEART_REACH_MM = 150;
+const HEART_REACH_MM = 145;
 const HEART_ABOVE_OSTIUM_MM = 35;
 /** A clinical scanner's blur before its voxels add theirs. */
 const OPTICS_BLUR_MM = 0.42;

@@ -63,6 +63,7 @@ function isTracked({ branches }: VesselTree, place: PatientPoint, marginMm: numb
 
 /** `tree` with the vessel at `start`, all the way from its source, and all that it feeds. */
 function withVessel(
+  volume: Volume,
   tree: VesselTree,
   field: Field,
   start: Section,
@@ -85,7 +86,11 @@ function withVessel(
         trunk.map(({ level }) => level),
         0.7,
       );
-  if (aorta) scene.ostium = trunk[0].centre;
+  if (aorta) {
+    // Levels from the ostium are the same wherever the click was.
+    const { background, noise } = sceneAround(volume, trunk[0].centre);
+    Object.assign(scene, { background, noise, ostium: trunk[0].centre });
+  }
   if (aorta && !isInAorta(scene, aorta)) scene.aortaAxis = [];
   const growth = new Growth(rooted, true);
   const trace = follow(rooted, trunk[trunk.length - 1]);
@@ -132,7 +137,7 @@ export function growTrees(request: TrackRequest, emit: (tree: VesselTree) => voi
     const { field, ostia } = findOstia(volume, pipes, draw);
     for (const { start } of ostia) {
       if (!isTracked(tree, start.centre, SAME_VESSEL_MM))
-        tree = withVessel(tree, { ...field, scene: { ...field.scene } }, start, show);
+        tree = withVessel(volume, tree, { ...field, scene: { ...field.scene } }, start, show);
     }
     if (ostia.length === 1)
       warnings.push(`Only the ${ostia[0].side} coronary artery was found. Click inside the other to add it.`);
@@ -142,7 +147,7 @@ export function growTrees(request: TrackRequest, emit: (tree: VesselTree) => voi
     const start = vesselNear(field, click);
     if (isTracked(tree, start?.centre ?? click, SAME_VESSEL_MM))
       warnings.push(`The vessel at ${describePoint(click)} mm is already part of the tree.`);
-    else if (start) tree = withVessel(tree, field, start, show);
+    else if (start) tree = withVessel(volume, tree, field, start, show);
     else throw noVesselAt(field, click);
   }
   return { tree: nameBranches(tree), warnings };

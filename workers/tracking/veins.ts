@@ -39,7 +39,7 @@ export function arterialSteps(sections: readonly Section[]): number {
   let calibreMm = Infinity;
   let [excess, firstWide] = [0, 0];
   sections.forEach(({ radiusMm, enhancement }, n) => {
-    if (n >= COMPARED_STEPS) {
+    if (n >= CALIBRE_STEPS) {
       const radii = sections.slice(Math.max(0, n - CALIBRE_STEPS), n).map((section) => section.radiusMm);
       calibreMm = Math.min(calibreMm, quantile(radii, 0.7));
     }
@@ -48,11 +48,15 @@ export function arterialSteps(sections: readonly Section[]): number {
     excess = Math.max(0, excess + (isVenous ? 1 : -0.5));
   });
   if (excess < LEAST_WIDE_STEPS) return sections.length;
-  const before = sections.slice(0, firstWide).map(({ contrast }) => contrast);
-  const faintest = Math.min(...before);
-  if (faintest < 0.5 * quantile(before, 0.5)) return before.indexOf(faintest);
+  const start = sections.slice(0, 2 * COMPARED_STEPS);
+  const beganAsArtery = typical(start, 'enhancement') > BRIGHTEST_VEIN || typical(start, 'radiusMm') > THIN_MM;
+  const from = beganAsArtery ? Math.max(0, firstWide - 2 * CALIBRE_STEPS) : 0;
+  const before = sections.slice(from, firstWide).map(({ contrast }) => contrast);
+  const faintest = before.findLastIndex(
+    (contrast) => contrast < Math.min(0.5 * quantile(before, 0.5), 2 * Math.min(...before) + 1),
+  );
   // With no faint place, a run that began as an artery has slipped where it widened. Any other was a vein all along.
-  return typical(sections.slice(0, 2 * COMPARED_STEPS), 'enhancement') > BRIGHTEST_VEIN ? firstWide : 0;
+  return faintest >= 0 ? from + faintest : beganAsArtery ? firstWide : 0;
 }
 
 /** Whether the candidate's vessel, followed backwards, runs on beyond the artery that it seems to leave. */
@@ -91,6 +95,10 @@ function signsOfVein(
   return {
     dim: isBright ? -1.5 - Math.min(1.5, trace.evidence / SLIGHT_MM) : clamp((DIM_SHARE - share) / 0.12, -0.8, 2.2),
     wideAndDim: isWide && !isBright && !isContinuation ? clamp((0.97 - share) / 0.1, 0, 1.3) : 0,
+    wider:
+      isBright || isContinuation
+        ? 0
+        : clamp((typical(first, 'radiusMm') / typical(feeding, 'radiusMm') - 1.05) / 0.08, 0, 2),
     slight: brightness < 0.62 || isPastThinEnd ? clamp((SLIGHT_MM - trace.evidence) / 4, 0, 2.6) : 0,
     patchy: clamp((0.75 - trace.evidence / (STEP_MM * trace.poses.length)) / 0.25, -0.4, 1.5),
     // A vein is met many times, and must not get in by one lucky run.

@@ -1,3 +1,4 @@
+import { distance } from '../../core/geometry/vec3';
 import { quantile } from '../../core/statistics';
 import type { Candidate } from './candidate';
 import { evidenceOf } from './evidence';
@@ -17,7 +18,7 @@ const LEAST_EVIDENCE_MM = 3;
 /** With this much evidence, a branch may be faint in places, or end at a chamber. */
 const AMPLE_EVIDENCE_MM = 14;
 /** As shares of the lumen's height above fat. An artery in muscle has about a half. */
-export const LEAST_CLOSURE = { short: 0.38, long: 0.27 };
+export const LEAST_CLOSURE = { short: 0.38, long: 0.32 };
 const WIDEST_SHORT_MM = 2.1;
 /** Contrast only fades downstream. What is much brighter than its parent is bone, wire or a chamber. */
 const MOST_BRIGHTENING = 1.45;
@@ -67,8 +68,13 @@ export function objectionTo({ scene, network }: Field, candidate: Candidate, roo
     isShort && (typical(first, 'radiusMm') > WIDEST_SHORT_MM || poolsAhead(scene, last, 2, 0.3).length > 0);
   if (isLobe || isAwash(scene, sections, isShort ? LEAST_CLOSURE.short : LEAST_CLOSURE.long))
     return 'part of a chamber';
-  if (!rooted) return undefined;
-  if (heightOf(scene, sections) > MOST_BRIGHTENING * heightOf(scene, upstreamOf(parent, 2 * FIRST_STEPS)))
-    return 'brighter than its parent';
+  const isBrighter =
+    heightOf(scene, sections) > MOST_BRIGHTENING * heightOf(scene, upstreamOf(parent, 2 * FIRST_STEPS));
+  if (isBrighter && (rooted || gap.length > 0)) return 'brighter than its parent';
+  if (!rooted) {
+    const [aorta] = scene.aortaAxis;
+    const nearestMm = aorta && Math.min(...sections.map(({ centre }) => distance(centre, aorta)));
+    return aorta && nearestMm > distance(parent.centre, aorta) ? 'leads away from the aorta' : undefined;
+  }
   return isTooWide(scene, candidate, parent) ? 'wider than its parent' : undefined;
 }

@@ -1,0 +1,47 @@
+"""centrelines.py MASK TREE.json: VMTK's centrelines in a perfect mask, from each root to the tips. Prints its seconds."""
+import json
+import sys
+import time
+
+import SimpleITK as sitk
+import vtk
+from vmtk import vmtkcenterlines
+from vtk.util import numpy_support
+
+mask = sitk.ReadImage(sys.argv[1])
+branches = {branch["id"]: branch for branch in json.load(open(sys.argv[2]))["branches"]}
+image = vtk.vtkImageData()
+image.SetDimensions(mask.GetSize())
+image.SetSpacing(mask.GetSpacing())
+image.SetOrigin(mask.GetOrigin())
+image.GetPointData().SetScalars(numpy_support.numpy_to_vtk(sitk.GetArrayFromImage(mask).ravel(), deep=True))
+surface = vtk.vtkFlyingEdges3D()
+surface.SetInputData(image)
+surface.SetValue(0, 0.5)
+smooth = vtk.vtkWindowedSincPolyDataFilter()
+smooth.SetInputConnection(surface.GetOutputPort())
+
+
+def root_of(branch):
+    return branch if branch["parent"] is None else root_of(branches[branch["parent"]])
+
+
+seconds = 0
+for root in (branch for branch in branches.values() if branch["parent"] is None):
+    part = vtk.vtkPolyDataConnectivityFilter()
+    part.SetInputConnection(smooth.GetOutputPort())
+    part.SetExtractionModeToClosestPointRegion()
+    part.SetClosestPoint(root["points"][0])
+    clean = vtk.vtkCleanPolyData()
+    clean.SetInputConnection(part.GetOutputPort())
+    clean.Update()
+    step = vmtkcenterlines.vmtkCenterlines()
+    step.Surface = clean.GetOutput()
+    step.SeedSelectorName = "pointlist"
+    step.SourcePoints = root["points"][0]
+    step.TargetPoints = [mm for branch in branches.values() if root_of(branch) is root for mm in branch["points"][-1]]
+    step.LogOn = 0
+    started = time.perf_counter()
+    step.Execute()
+    seconds += time.perf_counter() - started
+print(seconds)

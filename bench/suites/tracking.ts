@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import type { Vec3 } from '../../core/geometry/vec3';
+import { unattended } from '../../core/job';
+import { phantomJob } from '../../workers/jobs/phantom';
+import { renewThreads } from '../../workers/pool/pool';
+import { measureProcess, OSTIUM, peerScript } from '../measure';
+import type { Bench } from '../measure';
+
+function jaccardOf(mask: string, truth: string): string {
+  const { stdout } = measureProcess([...OSTIUM, 'compare', mask, truth, '--json'], 1);
+  return (JSON.parse(stdout) as { jaccard: number }).jaccard.toFixed(2);
+}
+
+async function measureHeart(bench: Bench, size: Vec3, hasPeers: boolean): Promise<void> {
+  const output = join(bench.scratch, size.join('-'));
+  const { dicom, truth, truthTree = '', clicks } = await phantomJob({ kind: 'heart', output, size }, unattended);
+  await renewThreads();
+  const [mask, seeds] = [join(output, 'lumen.nii.gz'), clicks.map((click) => click.join())];
+  const track = [...OSTIUM, 'track', dicom, '-o', mask, '--tree', join(output, 'tree.json')];
+  const unclicked = measureProcess(track);
+  bench.report({
+    job: `Track both trees with no click, ${size.join('×')}`,
+    ours: unclicked,
+    note: `JSC ${jaccardOf(mask, truth)}`,
+  });
+
+  const job = `Track both trees from two clicks, ${size.join('×')}`;
+  const ours = measureProcess([...track, ...seeds.map((seed) => `--seed=${seed}`)]);
+  const note = `JSC ${jaccardOf(mask, truth)}`;
+  if (!hasPeers) return bench.report({ job, ours, note });
+  const flood = measureProcess([...peerScript('vesselness.py'), dicom, mask, ...seeds], 1);
+  bench.report({
+    job,
+    ours,
+    peer: { name: 'SimpleITK vesselness and flood fill', ...flood },
+    note: `${note}; the peer's ${jaccardOf(mask, truth)}`,
+  });
+  const { stdout } = measureProcess(
+    [...peerScript('centrelines.py', process.env.OSTIUM_VMTK_PYTHON), truth, truthTree],
+    1,
+  );
+  const seconds = Number(stdout.trim().split('\n').at(-1));
+  bench.report({
+    job,
+    ours,
+    peer: { name: "VMTK's centreline step alone", seconds },
+    note: 'VMTK is given the true mask and every tip',
+  });
+}
+
+export default async function tracking(bench: Bench): Promise<void> {
+  await measureHeart(bench, [300, 300, 250], true);
+  await measureHeart(bench, [512, 512, 400], false);
+  if (bench.large) await measureHeart(bench, [680, 680, 490], false);
+}

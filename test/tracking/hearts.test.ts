@@ -1,0 +1,94 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { lengthOf } from '../../core/geometry/polyline';
+import { distance, patientPoint } from '../../core/geometry/vec3';
+import type { Vec3 } from '../../core/geometry/vec3';
+import { unattended } from '../../core/job';
+import { nearestOnTubes } from '../../core/vessels/nearest-on-tree';
+import { childrenOf } from '../../core/vessels/tree';
+import type { VesselTree } from '../../core/vessels/tree';
+import { compareTrees } from '../../workers/comparison/compare-trees';
+import { readTree } from '../../workers/contours/tree-files';
+import { cohortHeart } from '../../workers/phantoms/heart/heart';
+import { trackTree } from '../../workers/tracking/track';
+import { ostium, ostiumJson } from '../support/command';
+import { hasTestData, testData } from '../support/data';
+import { scratchFolder } from '../support/scratch';
+
+it('tracks a cohort heart with no click, and from mid-vessel back to the aorta', async () => {
+  const { volume, tree: truth, facts } = await cohortHeart({ seed: 1 }, unattended);
+  const lengths: number[] = [];
+  const onGrowth = ({ branches }: VesselTree) => lengths.push(branches.length);
+  const both = await trackTree(volume, { seeds: [], onGrowth }, unattended);
+  expect(compareTrees(both, truth).ov).toBeGreaterThan(0.95);
+  expect(both.branches.map(({ name }) => name)).toEqual(expect.arrayContaining(['LM', 'LAD', 'LCX', 'RCA']));
+  expect(lengths[0]).toBe(1);
+  expect(lengths.at(-1)).toBeGreaterThan(3);
+
+  const { points } = truth.branches.find(({ name }) => name === 'LAD')!;
+  const left = await trackTree(volume, { seeds: [points[points.length >> 1]] }, unattended);
+  expect(distance(childrenOf(left, null)[0].points[0], facts.ostia[0])).toBeLessThan(4);
+});
+
+describe.skipIf(!hasTestData)('real chest scans', () => {
+  const folder = scratchFolder();
+  const [mask, treeFile] = [join(folder, 'lumen.nii.gz'), join(folder, 'tree.json')];
+  const landmark = (scan: string, name: string): Vec3 =>
+    JSON.parse(readFileSync(testData('cta', scan, 'landmarks.json'), 'utf8')).points[name].lps_mm;
+  const track = async (scan: string, ...seeds: Vec3[]) => {
+    const args = [
+      testData('cta', scan, 'dicom'),
+      '-o',
+      mask,
+      '--tree',
+      treeFile,
+      ...seeds.flatMap((seed) => ['--seed', seed.join()]),
+    ];
+    const { volumeMl } = ostiumJson('track', ...args);
+    const { branches } = await readTree(treeFile);
+    return { volumeMl, branches, gapTo: (place: Vec3) => nearestOnTubes(branches)(patientPoint(...place)).distanceMm };
+  };
+  // Model-labelled on axial slices: the aortic root, the pulmonary trunk and the left atrium.
+  const pools: Vec3[] = [
+    [44, -47, -705],
+    [79, -62, -703],
+    [55, 0, -725],
+  ];
+
+  it.each([
+    ['one click', ['LM_3mm']],
+    ['no click', []],
+  ])('reaches the landmarks of chest-calcified from %s', async (_, clicks) => {
+    const { volumeMl, gapTo } = await track(
+      'chest-calcified',
+      ...clicks.map((name) => landmark('chest-calcified', name)),
+    );
+    for (const name of ['LM_3mm', 'LAD_prox', 'LAD_mid', 'LCX_prox', 'LCX_prox2']) {
+      expect(gapTo(landmark('chest-calcified', name)), name).toBeLessThan(3);
+    }
+    expect(volumeMl).toBeLessThan(8);
+    for (const pool of pools) expect(gapTo(pool)).toBeGreaterThan(14);
+  });
+
+  it('stops in chest-bypass before the graft, the wires and the ribs', async () => {
+    const { volumeMl, branches, gapTo } = await track('chest-bypass', landmark('chest-bypass', 'LM'));
+    expect(gapTo(landmark('chest-bypass', 'LAD_mid'))).toBeLessThan(3);
+    expect(volumeMl).toBeLessThan(4);
+    expect(branches.reduce((sum, { points }) => sum + lengthOf(points), 0)).toBeLessThan(320);
+  });
+
+  it('refuses a click in the aorta, and writes nothing', () => {
+    const output = join(folder, 'refused.nii.gz');
+    const { status, stderr } = ostium([
+      'track',
+      testData('cta/chest-calcified/dicom'),
+      '--seed',
+      '38,-48,-700',
+      '-o',
+      output,
+    ]);
+    expect([status, existsSync(output)]).toEqual([1, false]);
+    expect(stderr).toMatch(/aorta or a chamber/);
+  });
+});
