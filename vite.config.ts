@@ -10,6 +10,10 @@ export default defineConfig({
   build: {
     outDir: '../dist/window',
     emptyOutDir: true,
+    rolldownOptions: {
+      // Cornerstone brings along vtk.js's XML reader, which asks for Node's `url` and is never used.
+      onLog: (level, log, report) => log.message.includes('@oozcitak/url') || report(level, log),
+    },
     target: 'esnext',
     reportCompressedSize: false,
     // The page loads from the local disk.

@@ -5,8 +5,8 @@
   /** Resolves once the next frame has been drawn. */
   const painted = () => frame().then(() => new Promise((resolve) => setTimeout(resolve)));
 
-  let [clickedAt, longestTask] = [0, 0];
-  window.addEventListener('pointerup', ({ timeStamp }) => (clickedAt = timeStamp), true);
+  let [clicked, longestTask] = [undefined, 0];
+  window.addEventListener('pointerup', (event) => (clicked = event), true);
   new PerformanceObserver((tasks) => {
     for (const { duration } of tasks.getEntries()) longestTask = Math.max(longestTask, duration);
   }).observe({ type: 'longtask' });
@@ -30,17 +30,18 @@
       );
 
   async function sinceClick(isDone) {
-    const [before, started] = [clickedAt, performance.now()];
+    const [before, started] = [clicked, performance.now()];
     do {
       await painted();
       if (performance.now() - started > 120_000) throw new Error('The page never showed what was awaited.');
-    } while (clickedAt === before || !isDone());
-    return performance.now() - clickedAt;
+    } while (clicked === before || !isDone());
+    return performance.now() - clicked.timeStamp;
   }
 
-  /** The pixels of a canvas that have just this colour. */
+  /** The pixels of a canvas near the last click that have just this colour. */
   function countColor(canvas, [red, green, blue]) {
-    const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+    const { left, top } = canvas.getBoundingClientRect();
+    const { data } = canvas.getContext('2d').getImageData(clicked.x - left - 30, clicked.y - top - 30, 60, 60);
     let count = 0;
     for (let n = 0; n < data.length; n += 4) {
       if (Math.abs(data[n] - red) + Math.abs(data[n + 1] - green) + Math.abs(data[n + 2] - blue) < 30) count++;
@@ -61,7 +62,7 @@
       }),
     /** Each of these counts from the next click. */
     untilShown: (selector) => sinceClick(() => document.querySelector(selector)),
-    untilColor: (selector, color) => sinceClick(() => countColor(document.querySelector(selector), color) > 20),
+    untilColor: (selector, color) => sinceClick(() => countColor(document.querySelector(selector), color) > 5),
     untilChanged(selector) {
       const sum = () => {
         const canvas = document.querySelector(selector);

@@ -10,7 +10,7 @@ import { SANDBOX_FLAGS, SOFTWARE_GL_FLAGS } from '../../scripts/electron-flags';
 import { findElectron } from '../../scripts/find-electron';
 import { launchApp } from '../../test/e2e/app';
 import type { App } from '../../test/e2e/app';
-import { chooseMenuItem, geometryOf, goTo, onScreen, sceneFinished } from '../../test/e2e/views';
+import { blobIn, chooseMenuItem, geometryOf, goTo, onScreen, sceneFinished } from '../../test/e2e/views';
 import type { PhantomResult } from '../../workers/jobs/phantom';
 import { measureProcess, OSTIUM } from '../measure';
 import type { Bench } from '../measure';
@@ -18,7 +18,7 @@ import type { Bench } from '../measure';
 const PROBE = readFileSync(join(import.meta.dirname, '../page-probe.js'), 'utf8');
 const PEER = join(import.meta.dirname, '../peers/cornerstone');
 const FRAMES = 60;
-const STUDIES = 20;
+const STUDIES = { usual: 5, large: 20 };
 /** The colour of a tree while it grows. */
 const GROWING = [255, 212, 59];
 
@@ -136,17 +136,18 @@ async function memoryMb({ electron, page }: App): Promise<number> {
   return kilobytes.reduce((sum, each) => sum + each) / 1024;
 }
 
-async function measureMemory(app: App, { report }: Bench): Promise<void> {
+async function measureMemory(app: App, { report, large }: Bench): Promise<void> {
+  const studies = large ? STUDIES.large : STUDIES.usual;
   const times: number[] = [];
   const after: string[] = [];
-  for (let study = 1; study <= STUDIES; study++) {
+  for (let study = 1; study <= studies; study++) {
     times.push(await timeOpening(app));
     await app.page.locator('#view-3d [data-drawn-by]').waitFor();
     await close(app);
-    if (study === 2 || study % 10 === 0) after.push(`${Math.round(await memoryMb(app))} MB after ${study}`);
+    if (study === 2 || study % 5 === 0) after.push(`${Math.round(await memoryMb(app))} MB after ${study}`);
   }
   report({
-    job: `Window: first slice, median of ${STUDIES} more openings`,
+    job: `Window: first slice, median of ${studies} more openings`,
     ours: { seconds: median(times) },
     note: `all processes, closed: ${after.join(', ')}`,
   });
@@ -174,6 +175,7 @@ export default async function windowSuite(bench: Bench): Promise<void> {
     size = [width, height];
     await page.keyboard.press('b');
     ours = { firstSlice, ...(await paintAndScroll(page, (await onScreen(page, 'axial', [centre]))[0])) };
+    if ((await blobIn(page, 'axial', 'red overlay')).area < 500) throw new Error('The stroke is not on screen.');
     await measureCoronaries(app, phantom.clicks[0], bench);
 
     await sceneFinished(page);

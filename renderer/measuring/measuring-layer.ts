@@ -42,7 +42,8 @@ function draw(context: CanvasRenderingContext2D, view: View, measurement: Measur
     for (const point of points) drawHandle(context, point, COLOR);
   }
   const [x, y] = isRegion ? [points[0][0] + radius, points[0][1]] : points.reduce((a, b) => (b[0] > a[0] ? b : a));
-  currentFigures(measurement).forEach((figure, line, { length }) => {
+  const caveats = isRegion && useViews.getState().slabMm > 0 ? ['in the slice, not the slab'] : [];
+  [...currentFigures(measurement), ...caveats].forEach((figure, line, { length }) => {
     drawLabel(context, view, figure, [x + 9, y + (line - (length - 1) / 2) * LINE_PIXELS], COLOR);
   });
 }

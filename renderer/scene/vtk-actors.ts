@@ -20,7 +20,7 @@ import { opacityAt, PRESET_COLORS } from './transfer';
 import type { Transfer } from './transfer';
 
 /** vtk.js packs an actor's triangles in one go on the window's thread, so a large mesh is split. */
-const TRIANGLES_A_PIECE = 50_000;
+const TRIANGLES_A_PIECE = 30_000;
 
 export interface Surface {
   mesh: Mesh;

@@ -46,6 +46,7 @@ export class Stage {
 
   /** Draws the rows of `picture` from `top` on, as seen in `view`, and waits for them without holding up the window. */
   async draw(renderer: vtkRenderer, view: View, picture: OffscreenCanvas, top: number, rows: number): Promise<void> {
+    if (this.isLost) return;
     const mmPerRow = (view.height * view.mmPerPixel) / picture.height;
     const focus: Vec3 = moved(view.centre, view.down, (top + rows / 2 - picture.height / 2) * mmPerRow);
     const camera = renderer.getActiveCamera();

@@ -1,4 +1,4 @@
-import { Alert, Stack, Table, Text } from '@mantine/core';
+import { Stack, Table, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useSession } from '../session/store';
 import { dateLabel, gridLabel, patientLabel, seriesTitle } from '../../core/image/describe-series';
@@ -30,9 +30,9 @@ export function StudySection(): ReactNode {
         </Table.Tbody>
       </Table>
       {series.warnings.map((warning) => (
-        <Alert key={warning} role="note" color="yellow" p="xs">
-          <Text size="xs">{warning}</Text>
-        </Alert>
+        <Text key={warning} role="note" size="xs" className="warning">
+          {warning}
+        </Text>
       ))}
       {source && source.series.length > 1 && (
         <Stack gap={4} mah={190} style={{ overflowY: 'auto' }}>

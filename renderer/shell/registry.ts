@@ -62,7 +62,7 @@ export function runCommand(id: string): void {
 }
 
 /** Gives the function that stops listening. */
-export function subscribeToAll(stores: Store[], listener: () => void): () => void {
+function subscribeToAll(stores: Store[], listener: () => void): () => void {
   const stops = [...new Set(stores)].map((store) => store.subscribe(listener));
   return () => stops.forEach((stop) => stop());
 }

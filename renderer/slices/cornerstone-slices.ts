@@ -1,13 +1,6 @@
-import {
-  cache,
-  ContextPoolRenderingEngine,
-  Enums,
-  eventTarget,
-  init,
-  utilities,
-  volumeLoader,
-} from '@cornerstonejs/core';
+import { cache, ContextPoolRenderingEngine, Enums, init, utilities, volumeLoader } from '@cornerstonejs/core';
 import type { Types, VolumeViewport } from '@cornerstonejs/core';
+import type vtkOpenGLRenderWindow from '@kitware/vtk.js/Rendering/OpenGL/RenderWindow';
 import { moved, scaled } from '../../core/geometry/vec3';
 import type { Vec3 } from '../../core/geometry/vec3';
 import type { Volume } from '../../core/image/volume';
@@ -47,9 +40,10 @@ export class CornerstoneSlices {
   private readonly engine = new PromptEngine('slices');
   private readonly holder = document.body.appendChild(document.createElement('div'));
 
+  private canvas?: HTMLCanvasElement;
+
   constructor(private readonly onLost: () => void) {
     this.holder.className = 'off-screen';
-    eventTarget.addEventListener(Enums.Events.WEBGL_CONTEXT_LOST, onLost);
   }
 
   async load(volume: Volume): Promise<void> {
@@ -57,8 +51,13 @@ export class CornerstoneSlices {
     for (const viewportId of SLICE_IDS) {
       const element = this.holder.appendChild(document.createElement('div'));
       this.engine.enableElement({ viewportId, element, type: Enums.ViewportType.ORTHOGRAPHIC });
-      await this.viewport(viewportId).setVolumes([{ volumeId: VOLUME_ID }]);
     }
+    const glWindow = this.engine
+      .getOffscreenMultiRenderWindow(SLICE_IDS[0])
+      .getOpenGLRenderWindow() as vtkOpenGLRenderWindow;
+    this.canvas = glWindow.getCanvas() ?? undefined;
+    this.canvas?.addEventListener('webglcontextlost', this.onLost);
+    await Promise.all(SLICE_IDS.map((id) => this.viewport(id).setVolumes([{ volumeId: VOLUME_ID }])));
   }
 
   draw(view: View, { low, high }: GreyWindow, invert: boolean, slabMm: number): HTMLCanvasElement {
@@ -84,8 +83,10 @@ export class CornerstoneSlices {
   }
 
   dispose(): void {
-    eventTarget.removeEventListener(Enums.Events.WEBGL_CONTEXT_LOST, this.onLost);
+    this.canvas?.removeEventListener('webglcontextlost', this.onLost);
     this.engine.destroy();
+    // Cornerstone would leave the volume on the card until its context is collected.
+    this.canvas?.getContext('webgl2')?.getExtension('WEBGL_lose_context')?.loseContext();
     this.holder.remove();
     cache.purgeCache();
     utilities.genericMetadataProvider.clear();

@@ -52,7 +52,7 @@ export function intensitiesOf({ voxels }: Volume, modality: string): Intensities
 }
 
 /** The sample without the padding or zeroed background that fills many scans. */
-export function foregroundOf({ sample }: Intensities): Float32Array {
+function foregroundOf({ sample }: Intensities): Float32Array {
   const foreground = sample.subarray(sample.lastIndexOf(sample[0]) + 1);
   return foreground.length > 0 ? foreground : sample;
 }

@@ -3,7 +3,7 @@ import type { Vec3 } from '../../core/geometry/vec3';
 
 /** A bright ball to the patient's left, front and top of a dim body that is centred on the origin. */
 export const BALL = { centre: [18, -12, 9] as Vec3, radiusMm: 6, value: 1000 };
-export const BODY_VALUE = 100;
+const BODY_VALUE = 100;
 
 export interface Storage {
   size: Vec3;
