@@ -26,6 +26,11 @@ describe('pipes at SNR 5', () => {
     ['scaled down', (value: number) => value / 1e4],
     ['offset', (value: number) => Math.round(8 * value + 2000)],
     ['offset to look like CT', (value: number) => 2 * value + 40],
+    [
+      'as bright as a rotational angiogram',
+      (value: number, offset: number) => (offset < 40_000 ? -1000 + value : 12 * value + 40),
+    ],
+    ['scaled up', (value: number) => 40 * value],
     ['clipped to a byte', (value: number) => Math.max(0, Math.min(255, Math.round(value)))],
     ['with one wild voxel', (value: number, offset: number) => (offset === 12_345 ? 1e7 : value)],
     ['zero-padded', (value: number, offset: number) => (offset % 6400 < 400 || offset < 20_000 ? 0 : value + 300)],

@@ -69,7 +69,7 @@ async function label(
     ...filtered,
     accepted,
     blood,
-    hounsfield,
+    boneLevel,
     finestNoise,
     noiseKind,
     sensitivity,
@@ -85,9 +85,8 @@ async function label(
 
   const mask = createMask(volume.grid);
   const painting = { volume, finest: finest.image, ridges, accepted, walls, noise, boneLevel, mask };
-  const contrast = hounsfield
-    ? Infinity
-    : Math.max(BRIGHT_PIECE.shareOfBlood * blood, BRIGHT_PIECE.noises * finestNoise);
+  const contrast =
+    boneLevel < Infinity ? Infinity : Math.max(BRIGHT_PIECE.shareOfBlood * blood, BRIGHT_PIECE.noises * finestNoise);
   const bright = await overSlabs(
     { layers: volume.grid.size[2], voxels: voxelCount(volume.grid), stage: 'Labelling vessels' },
     async (slab) => {

@@ -1,4 +1,5 @@
 import type { Volume } from '../../../core/image/volume';
+import type { Blood } from './blood';
 import { boneFinder } from './bone';
 import { distanceBetween, neighboursOf } from './graph';
 import type { RidgeGraph } from './graph';
@@ -30,12 +31,8 @@ const FULL_LUMEN_IN_CT = 0.9;
 const MOST_WIDENING = 6;
 const BONE_NEAR_MM = 1.6;
 
-export interface RulesOrder extends RidgeGraph {
+interface RulesOrder extends RidgeGraph, Blood {
   volume: Volume;
-  /** The contrast of a full lumen. */
-  blood: number;
-  /** In a CT, whatever is brighter than this is bone or calcium. Otherwise it is infinite. */
-  boneLevel: number;
 }
 
 /** What brightness, width and bone say of each ridge, apart from its place in a chain. */

@@ -1,17 +1,17 @@
 import type { Volume } from '../../../core/image/volume';
 import type { Background } from './background';
-import { bloodContrast } from './blood';
+import { learnBlood } from './blood';
+import type { Blood } from './blood';
 import { alignment, chainsOf, EVIDENCE_NEEDED, evidenceOfChain } from './chains';
 import type { RidgeGraph } from './graph';
 import { RidgeRules } from './rules';
-import type { RulesOrder } from './rules';
 
 export interface SelectionOrder extends RidgeGraph, Pick<Background, 'hounsfield' | 'tissueLevel' | 'noise'> {
   volume: Volume;
   sensitivity: number;
 }
 
-export interface Selection extends Pick<RulesOrder, 'blood' | 'boneLevel'> {
+export interface Selection extends Blood {
   /** The rows of the ridges that are vessel. */
   accepted: Int32Array;
   sweeps: number;
@@ -21,7 +21,6 @@ export interface Selection extends Pick<RulesOrder, 'blood' | 'boneLevel'> {
 const PRIOR_SHARE = 0.75;
 /** From one end of the sensitivity to the other, the evidence and the brightness needed change by these factors. */
 const SENSITIVITY_RANGE = { evidence: 6, brightness: 3 };
-const BONE_OVER_BLOOD = { contrast: 1.3, noises: 3 };
 /** A label counts down with each ridge that joins without being a line, so that it cannot creep through fat. */
 const ON_CHAIN = 3;
 
@@ -30,11 +29,8 @@ const ON_CHAIN = 3;
  * stands in for part of that evidence but never for all, so the label cannot flood.
  */
 export function selectRidges(order: SelectionOrder): Selection {
-  const { ridges, links, hounsfield, tissueLevel, sensitivity } = order;
-  const blood = bloodContrast(order, hounsfield);
-  const boneLevel = hounsfield
-    ? tissueLevel + BONE_OVER_BLOOD.contrast * blood + BONE_OVER_BLOOD.noises * order.noise
-    : Infinity;
+  const { ridges, links, sensitivity } = order;
+  const { blood, boneLevel } = learnBlood(order);
   const rules = new RidgeRules({
     ...order,
     blood: blood * SENSITIVITY_RANGE.brightness ** (0.5 - sensitivity),

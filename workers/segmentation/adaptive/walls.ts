@@ -2,6 +2,7 @@ import type { Volume } from '../../../core/image/volume';
 import { clamp, mean, median } from '../../../core/statistics';
 import type { Slab } from '../../filters/separable';
 import type { Background } from './background';
+import type { Blood } from './blood';
 import { neighboursOf } from './graph';
 import type { RidgeGraph } from './graph';
 import { profileFitter, profileOf } from './profile-fit';
@@ -12,20 +13,22 @@ import { createTable } from './table';
 import type { Table } from './table';
 import { FINEST_SIGMA_UNITS, unitMm } from './units';
 
-/** For each accepted ridge: the radius of its wall, and the value there in the image itself and at the finest scale. */
+/**
+ * For each accepted ridge: the radius of its wall, how far out it may claim voxels, the value at the wall in the image
+ * itself and at the finest scale, and the value on its axis at that scale.
+ */
 export const WALL_COLUMNS = ['wallMm', 'reachMm', 'sharpLevel', 'pooledLevel', 'pooledPeak'] as const;
 export type Walls = Table<(typeof WALL_COLUMNS)[number]>;
 
-export interface WallOrder extends RidgeGraph, Pick<Background, 'noiseKind' | 'hounsfield'> {
+export interface WallOrder extends RidgeGraph, Blood, Pick<Background, 'noiseKind'> {
   volume: Volume;
   accepted: Int32Array;
-  /** The contrast of a full lumen. */
-  blood: number;
   finestNoise: number;
   sensitivity: number;
   walls: Walls;
 }
 
+/** The sample that chooses the model. */
 const CHOOSING = { ridges: 200, leastIsolation: 0.85 };
 /** The share of its squares that a profile with no noise leaves unexplained, if it truly follows a model. */
 const EXACT_FIT = 0.005;
@@ -35,16 +38,20 @@ const TIE_PER_RIDGE = 0.03;
 const ROUNDING_MISFIT = 0.001;
 /** A blurred plug's wall is drawn at this share of its peak: outside half, since blood is slow and dim at the wall. */
 const PLUG_WALL_SHARE = { wide: 0.33, thin: 0.48, slowSac: 0.15 };
+/** How wide a vessel looks, blur included, decides which share applies. */
+const THIN_TO_WIDE_UNITS = { from: 1.3, span: 1.4 };
 /** From one end of the sensitivity to the other, the wall's contrast changes by this factor. */
 const SENSITIVITY_RANGE = 2;
 /** Any thinner, in units of the smallest spacing, a vessel would fall apart into single voxels. */
 const THINNEST = 0.85;
-/** The wall stays above tissue by this share of the vessel's contrast, however dark the fluid beside it. */
+/** However dark the fluid beside it, a wall stays above tissue by this share of its contrast, and above the noise. */
 const ABOVE_TISSUE = { plug: 0.14, parabola: 0.06, noises: 2 };
 /** Junctions and sacs are not round, so a bright ridge reaches to twice its radius and some voxels more. */
 const FULL_REACH = { units: 2, shareOfBlood: 0.6, least: 0.35 };
 /** Blood swirls in a sac, so it may be blunt even where the vessels are laminar. */
 const SAC_MODEL: ProfileModel = { shape: 'plug', blurUnits: 0.55 };
+/** At a fork no round profile fits, so the fitted peak counts as at least this share of the real one. */
+const LEAST_FITTED_SHARE = 0.8;
 /** Neighbours whose radii differ by more than this factor are other vessels. */
 const ALIKE_RATIO = 1.5;
 
@@ -79,7 +86,11 @@ function wallOf(model: ProfileModel, { radiusMm, blurMm }: Template, { grid }: V
   const { shape } = model;
   const pooledBlurMm = Math.hypot(blurMm, FINEST_SIGMA_UNITS * unitMm(grid));
   const at = (mm: number, blur = blurMm): number => profileAt(shape, radiusMm, blur, mm);
-  const width = clamp((radiusMm / unitMm(grid) - 1) / 1.5, 0, 1);
+  const width = clamp(
+    (Math.hypot(radiusMm, 1.5 * blurMm) / unitMm(grid) - THIN_TO_WIDE_UNITS.from) / THIN_TO_WIDE_UNITS.span,
+    0,
+    1,
+  );
   const { thin, wide, slowSac } = PLUG_WALL_SHARE;
   const plugLevel = (model === SAC_MODEL ? slowSac : thin + (wide - thin) * width) * at(0);
   let wallMm = radiusMm;
@@ -105,14 +116,16 @@ export function fitWalls(order: WallOrder & Slab & { model: ProfileModel }): voi
     const wall = known.get(template) ?? wallOf(model, template, volume);
     known.set(template, wall);
     const [wallMm, sharp, pooled, pooledPeak] = wall;
-    // At a junction no round profile fits, and the fitted peak can fall far under the real one.
     const height =
-      demand * Math.max(amplitude, (0.8 * (ridges.tissue[n] + ridges.contrast[n] - profile.base)) / pooledPeak);
+      demand *
+      Math.max(amplitude, (LEAST_FITTED_SHARE * (ridges.tissue[n] + ridges.contrast[n] - profile.base)) / pooledPeak);
     const clear = Math.min(ABOVE_TISSUE.noises * order.finestNoise, ridges.contrast[n] / 2);
     const least = ridges.tissue[n] + demand * Math.max(clear, ABOVE_TISSUE[model.shape] * ridges.contrast[n]);
-    const fullness = order.hounsfield
-      ? FULL_REACH.least
-      : clamp(ridges.contrast[n] / (FULL_REACH.shareOfBlood * order.blood), FULL_REACH.least, 1);
+    // In a CT, what lies further out is bone.
+    const fullness =
+      order.boneLevel < Infinity
+        ? FULL_REACH.least
+        : clamp(ridges.contrast[n] / (FULL_REACH.shareOfBlood * order.blood), FULL_REACH.least, 1);
     walls.reachMm[n] = wallMm + fullness * (wallMm + FULL_REACH.units * unit);
     walls.wallMm[n] = wallMm;
     walls.pooledPeak[n] = profile.base + amplitude * pooledPeak;
