@@ -1,10 +1,12 @@
 /**
  * `npx tsx bench/validation/measurement.ts [FIRST_SEED] [COUNT]` prints the figures for names, lumen and stenosis in
  * docs/validation.md. On the reporting cohort it also redraws the Bland-Altman plot. Build first.
+ * With `real` for the seeds, it uses the scans and the mask in `OSTIUM_TEST_DATA`.
  */
 import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { dot, ruleY, text } from '@observablehq/plot';
-import { distance } from '../../core/geometry/vec3';
+import { distance, patientPoint } from '../../core/geometry/vec3';
 import { unattended } from '../../core/job';
 import { mean } from '../../core/statistics';
 import { NO_CORRECTIONS } from '../../core/vessels/analysis';
@@ -16,13 +18,11 @@ import { analyzeTree } from '../../workers/measurement/analyze';
 import { limbsOf } from '../../workers/measurement/limbs';
 import type { Limb } from '../../workers/measurement/limbs';
 import { nameBranches } from '../../workers/measurement/name-branches';
-import { cohortHeart } from '../../workers/phantoms/heart/heart';
+import { cohortHeart, plantedHeart } from '../../workers/phantoms/heart/heart';
 import type { Heart } from '../../workers/phantoms/heart/heart';
 import { plotToSvg } from '../../workers/plots/svg';
 import { renewThreads } from '../../workers/pool/pool';
 import { trackTree } from '../../workers/tracking/track';
-
-const [firstSeed = 1001, count = 34] = process.argv.slice(2).map(Number);
 
 /** The true tree with a branch from each fork to the next, and no names. */
 function inPieces(tree: VesselTree): VesselTree {
@@ -59,7 +59,11 @@ interface Score {
   isDominanceRight: boolean;
 }
 
-function score({ tree: truth, facts }: Heart, tree: VesselTree, { lesions, vessels, dominance }: TreeAnalysis): Score {
+function score(
+  { tree: truth, facts }: Pick<Heart, 'tree' | 'facts'>,
+  tree: VesselTree,
+  { lesions, vessels, dominance }: TreeAnalysis,
+): Score {
   const nearest = nearestOnTubes(truth.branches);
   const sections = vessels.flatMap(({ sections: all }) =>
     all.flatMap(({ centre, diameterMm, assessed }) => {
@@ -174,25 +178,50 @@ function blandAltman(scores: Score[]): string {
   });
 }
 
-const scores = { truth: [[], []] as Score[][], tracked: [[], []] as Score[][] };
-for (let seed = firstSeed; seed < firstSeed + count; seed++) {
-  for (const healthy of [false, true]) {
-    const heart = await cohortHeart({ seed, healthy }, unattended);
-    const trees = {
-      truth: nameBranches(inPieces(heart.tree)),
-      tracked: await trackTree(heart.volume, { seeds: heart.facts.clicks }, unattended),
-    };
-    for (const source of ['truth', 'tracked'] as const) {
-      const analysis = await analyzeTree(heart.volume, trees[source], NO_CORRECTIONS, unattended);
-      scores[source][Number(healthy)].push(score(heart, trees[source], analysis));
+async function validateCohort(firstSeed = 1001, count = 34): Promise<void> {
+  const scores = { truth: [[], []] as Score[][], tracked: [[], []] as Score[][] };
+  for (let seed = firstSeed; seed < firstSeed + count; seed++) {
+    for (const healthy of [false, true]) {
+      const heart = await cohortHeart({ seed, healthy }, unattended);
+      const trees = {
+        truth: nameBranches(inPieces(heart.tree)),
+        tracked: await trackTree(heart.volume, { seeds: heart.facts.clicks }, unattended),
+      };
+      for (const source of ['truth', 'tracked'] as const) {
+        const analysis = await analyzeTree(heart.volume, trees[source], NO_CORRECTIONS, unattended);
+        scores[source][Number(healthy)].push(score(heart, trees[source], analysis));
+      }
     }
+    // The threads hold on to each heart's shared memory.
+    await renewThreads();
   }
-  // The threads hold on to each heart's shared memory.
-  await renewThreads();
+  report('True centrelines', scores.truth[0], scores.truth[1]);
+  report('Tracked centrelines', scores.tracked[0], scores.tracked[1]);
+  const plot = blandAltman(scores.tracked[0]);
+  if (process.argv.length === 2) writeFileSync(new URL('../../docs/stenosis-agreement.svg', import.meta.url), plot);
 }
-report('True centrelines', scores.truth[0], scores.truth[1]);
-report('Tracked centrelines', scores.tracked[0], scores.tracked[1]);
-const plot = blandAltman(scores.tracked[0]);
-if (process.argv.length === 2) writeFileSync(new URL('../../docs/stenosis-agreement.svg', import.meta.url), plot);
+
+/** Real anatomy, and real texture, each with three seeds of disease and on their true centrelines. */
+async function validateOnRealData(folder: string): Promise<void> {
+  const planted = (scan: string, x: number, y: number, z: number) => (seed: number) =>
+    plantedHeart({ seed, into: join(folder, scan, 'dicom'), ostium: [patientPoint(x, y, z)] }, unattended);
+  const makers = {
+    "A patient's arteries": (seed: number) =>
+      cohortHeart({ seed, arteries: join(folder, 'coronary-trees-mask.nii.gz') }, unattended),
+    'Planted in chest-calcified': planted('chest-calcified', 70, -34, -709),
+    'Planted in chest-bypass': planted('chest-bypass', 37, -3, -825),
+  };
+  for (const [title, make] of Object.entries(makers)) {
+    const scores: Score[] = [];
+    for (const seed of [1001, 1002, 1003]) {
+      const heart = await make(seed);
+      scores.push(score(heart, heart.tree, await analyzeTree(heart.volume, heart.tree, NO_CORRECTIONS, unattended)));
+    }
+    report(title, scores, []);
+  }
+}
+
+if (process.argv[2] === 'real') await validateOnRealData(join(process.env.OSTIUM_TEST_DATA ?? '', 'cta'));
+else await validateCohort(...process.argv.slice(2).map(Number));
 // The idle threads would keep the process alive.
 process.exit();

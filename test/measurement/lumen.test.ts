@@ -54,6 +54,15 @@ describe('the lumen', () => {
     expect(Math.abs(nearZ(vessels[0], 30).diameterMm - 2 * narrowed(0)(30))).toBeLessThan(0.4);
   });
 
+  it('grades a stenosis inside a stent', () => {
+    const paint = (x, y, z) => {
+      const beyondMm = Math.hypot(x, y) - narrowed(0)(z);
+      return Math.abs(z - 30) > 9 || beyondMm > 0.25 ? undefined : beyondMm > 0 ? 2200 : 50;
+    };
+    const { lesions } = read(tubeScan({ radius: narrowed(60), paint }));
+    expect(lesions).toMatchObject([{ inStent: true, band: '50-69' }]);
+  });
+
   it('calls a plugged stretch an occlusion', () => {
     const radius = (z) => (Math.abs(z - 30) < 5 ? 0 : 1.6);
     const { lesions } = read(tubeScan({ radius, paint: (x, y) => (Math.hypot(x, y) < 1.9 ? 45 : undefined) }));
@@ -81,6 +90,17 @@ describe('the lumen', () => {
     });
     expect(() => read({ volume, tree: shifted(5) })).toThrow(/another scan: only \d+% of it lies on a vessel/);
     expect(() => read({ volume, tree: shifted(50) })).toThrow(/100% of it lies outside/);
+  });
+
+  it('refuses a scan that is not in Hounsfield units', () => {
+    expect(() => read(tubeScan({ bedHu: 964, blood: () => 1404 }))).toThrow(/not in Hounsfield units/);
+  });
+
+  it('grades nothing in a vessel that barely stands out from muscle', () => {
+    const { lesions, vessels } = read(
+      tubeScan({ radius: narrowed(50, 8, 1), bedHu: 90, blood: () => 210, noiseHu: 10 }),
+    );
+    expect([lesions, vessels[0].band]).toEqual([[], null]);
   });
 
   it('bands stenoses as CAD-RADS 2.0 does', () => {

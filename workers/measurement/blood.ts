@@ -4,7 +4,7 @@ import { surveySection } from './calibrate';
 import type { Course } from './course';
 import { rimExcessHu } from './dense';
 import type { Fit } from './fit-section';
-import { blurIn } from './patch';
+import { blurIn, valueIn } from './patch';
 import type { Scanner } from './patch';
 import { BLOOD, RADIUS } from './section-model';
 import { trendOf } from './trend';
@@ -32,7 +32,8 @@ export function bloodAlong(scanner: Scanner, course: Course, survey: Fit[], orig
   const deviations = survey.map(({ unknowns, misfitHu }, n) => {
     const plane = course.planes[n * SURVEY_STRIDE];
     const lost = 1 - keptAtCentre(unknowns[RADIUS], blurIn(scanner, plane));
-    if (rimExcessHu(scanner, plane, unknowns) > 0.5 * scanner.noiseHu) return 1;
+    if (Number.isNaN(valueIn(scanner, plane, 0, 0)) || rimExcessHu(scanner, plane, unknowns) > 0.5 * scanner.noiseHu)
+      return 1;
     return (
       (0.05 + DEVIATION_WHEN_BLURRED_AWAY * lost) *
       Math.max(1, misfitHu / scanner.noiseHu) *
@@ -40,7 +41,8 @@ export function bloodAlong(scanner: Scanner, course: Course, survey: Fit[], orig
     );
   });
   const drift = { mean: -FADING_PER_MM * stepMm, stiffness: (): number => 1 / (STRAYING ** 2 * stepMm) };
-  const start = Math.min(median(values.slice(0, 15)), Math.log(originHu ?? Infinity));
+  const telling = values.filter((_, n) => deviations[n] < 1);
+  const start = Math.min(median((telling.length > 0 ? telling : values).slice(0, 15)), Math.log(originHu ?? Infinity));
   let trend = values.map((_, n) => start + n * drift.mean);
   for (let round = 0; round < 4; round++) {
     // Calcium is brighter than the trend and a stenosis dimmer, and neither tells of the blood.

@@ -57,7 +57,9 @@ export function calibrated(start: Scanner, courses: readonly Course[]): Scanner 
   const proximal = courses.flatMap(({ planes, radii, atFork, depthMm, stepMm }) =>
     planes.flatMap((plane, n) => {
       const fromRootMm = depthMm + n * stepMm;
-      return fromRootMm > 3 && fromRootMm < PROXIMAL_MM && !atFork[n] ? [{ plane, radiusMm: radii[n] }] : [];
+      return fromRootMm > 3 && fromRootMm < PROXIMAL_MM && !atFork[n] && !Number.isNaN(valueIn(start, plane, 0, 0))
+        ? [{ plane, radiusMm: radii[n] }]
+        : [];
     }),
   );
   const stride = Math.ceil(proximal.length / CALIBRATION_SECTIONS);

@@ -45,7 +45,7 @@ export interface Expectation {
 /** The wall of a healthy coronary artery. */
 const WALL_MM = 0.25;
 /** The thickness of plaque is in doubt by this share of it. */
-const PLAQUE_DOUBT = 0.4;
+const PLAQUE_DOUBT = { plain: 0.15, stent: 0.15, calcium: 0.4 };
 const OFF_CENTRE_MM = 0.5;
 /** Calcium draws a tracked line towards it. */
 const OFF_CENTRE_AT_CALCIUM_MM = 1;
@@ -104,7 +104,11 @@ function addPriors(p: Float64Array, layers: Layers, expectation: Expectation): v
   for (const unknown of [WALL_X, WALL_Y]) expect(unknown, 0, 0.05 + 0.6 * Math.max(0, p[WALL] - WALL_MM));
   for (let unknown = BED; unknown < DENSITY; unknown++) expect(unknown, 0, 150);
   expect(BLOOD, bloodHu, bloodDeviationHu);
-  expect(WALL, WALL_MM + plaqueShare * lackingMm, wallDeviationMm + PLAQUE_DOUBT * plaqueShare * lackingMm);
+  expect(
+    WALL,
+    (layers === 'stent' ? 0 : WALL_MM) + plaqueShare * lackingMm,
+    wallDeviationMm + PLAQUE_DOUBT[layers] * plaqueShare * lackingMm,
+  );
   if (layers === 'stent') expect(DENSITY, STENT_HU_MM.mean, STENT_HU_MM.deviation);
   if (layers !== 'calcium') return;
   expect(DENSITY, CALCIUM_HU.mean, CALCIUM_HU.deviation);

@@ -1,4 +1,4 @@
-import { median } from '../../core/statistics';
+import { quantile } from '../../core/statistics';
 import { bandOf } from '../../core/vessels/analysis';
 import type { Lesion, Section } from '../../core/vessels/analysis';
 import { STEP_MM } from './course';
@@ -9,8 +9,9 @@ import { spansOf } from './trend';
 const LESION_EDGE = 0.08;
 export const LEAST_STENOSIS = 0.2;
 /** A loss must also stand out from the scatter of this vessel's own diameters, and be more than a voxel's doubt. */
-const LEAST_SCATTERS = 4;
-/** A loss of this share is never put down to scatter. */
+export const LEAST_SCATTERS = 4;
+const LEAST_CHANGES = 50;
+/** A loss of this share is never passed over as scatter, though it may be called unreadable. */
 const NEVER_SCATTER = 0.45;
 export const LEAST_LOSS_MM = 0.55;
 /** Two necks are two lesions when the lumen between them regains this share of the lesser one's loss. */
@@ -28,18 +29,23 @@ export interface Narrowing {
 
 export const lossOf = ({ diameterMm, referenceMm }: Section): number => 1 - diameterMm / referenceMm;
 
+/** The standard deviation of a vessel's diameters, from the smaller of their changes over 4 mm, which lesions spare. */
+export function scatterOf(sections: readonly Section[]): number {
+  const changes = sections.slice(8).map(({ diameterMm }, n) => Math.abs(diameterMm - sections[n].diameterMm));
+  // A third of the differences of two normal values lie within 0.61 standard deviations.
+  return changes.length < LEAST_CHANGES ? 0 : quantile(changes, 1 / 3) / 0.61;
+}
+
 export function narrowingsOf(sections: readonly Section[]): Narrowing[] {
   const losses = sections.map(lossOf);
-  const scatterMm =
-    1.48 *
-    median(sections.slice(4).map(({ diameterMm }, n) => Math.abs(diameterMm - sections[n].diameterMm) / Math.SQRT2));
+  const scatterMm = scatterOf(sections);
   const within = (first: number, last: number): Narrowing[] => {
     if (last < first) return [];
     const neck = losses.indexOf(Math.max(...losses.slice(first, last + 1)), first);
     const { referenceMm, corrected } = sections[neck];
     const leastMm = corrected
       ? 0
-      : Math.max(LEAST_LOSS_MM, Math.min(LEAST_SCATTERS * (scatterMm || 0), NEVER_SCATTER * referenceMm));
+      : Math.max(LEAST_LOSS_MM, Math.min(LEAST_SCATTERS * scatterMm, NEVER_SCATTER * referenceMm));
     if (losses[neck] < LEAST_STENOSIS || losses[neck] * referenceMm < leastMm) return [];
     const edge = (end: number, way: number): number => {
       let widest = neck;

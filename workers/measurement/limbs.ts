@@ -1,6 +1,5 @@
 import { arcLengths, lengthOf, nearestOnLine } from '../../core/geometry/polyline';
 import { distance, lerp } from '../../core/geometry/vec3';
-import type { PatientPoint } from '../../core/geometry/vec3';
 import { childrenOf } from '../../core/vessels/tree';
 import type { Branch, BranchId, VesselTree } from '../../core/vessels/tree';
 
@@ -89,15 +88,12 @@ export function longestFrom(start: Limb): Limb[] {
 }
 
 export function joined(limbs: Limb[]): Pick<Branch, 'points' | 'radii' | 'confidence'> {
-  const points: PatientPoint[] = [];
-  const [radii, confidence]: number[][] = [[], []];
-  for (const limb of limbs) {
-    const first = points.length > 0 && distance(points[points.length - 1], limb.points[0]) < SAME_POINT_MM ? 1 : 0;
-    points.push(...limb.points.slice(first));
-    radii.push(...limb.radii.slice(first));
-    confidence.push(...(limb.confidence ?? limb.radii.map(() => 1)).slice(first));
-  }
-  return { points, radii, ...(limbs.some((limb) => limb.confidence) && { confidence }) };
+  const repeatsStart = (n: number): boolean =>
+    n > 0 && distance(limbs[n - 1].points[limbs[n - 1].points.length - 1], limbs[n].points[0]) < SAME_POINT_MM;
+  const all = <Value>(pick: (limb: Limb) => Value[]): Value[] =>
+    limbs.flatMap((limb, n) => pick(limb).slice(repeatsStart(n) ? 1 : 0));
+  const confidence = limbs.some((limb) => limb.confidence) && all((limb) => limb.confidence ?? limb.radii.map(() => 1));
+  return { points: all(({ points }) => points), radii: all(({ radii }) => radii), ...(confidence && { confidence }) };
 }
 
 interface Chain extends Route {

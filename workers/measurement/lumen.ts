@@ -1,10 +1,12 @@
 import { median, quantile } from '../../core/statistics';
+import { keptAtCentre } from './blurred-disc';
 import { fitCalcium } from './calcium';
 import { STEP_MM } from './course';
 import { densePeak, rimExcessHu, rimOf } from './dense';
 import type { Peak } from './dense';
 import type { Fit } from './fit-section';
 import type { Fitter } from './fitter';
+import { blurIn, valueIn } from './patch';
 import { DENSITY, RADIUS, WALL, X, Y } from './section-model';
 import { smoothed, spansOf } from './trend';
 
@@ -16,7 +18,7 @@ export interface Lumen {
 const NARROWED_SHARE = 0.85;
 const SHORTEST_PLAQUE_MM = 3.5;
 /** Plaque must explain a narrowing better than no plaque does, by this much of the cost. */
-const PLAQUE_EVIDENCE = 0.01;
+const PLAQUE_EVIDENCE = 0.03;
 const DENSE_GAP_SECTIONS = 5;
 /** Calcium and struts fade out over this many sections beyond where they outshine the blood. */
 const FADING_SECTIONS = 3;
@@ -28,6 +30,9 @@ const SOLID_STENT_HU = 550;
 /** In a narrower lumen, the blur of the struts fills the middle too. */
 const LEAST_HOLLOW_RADIUS_MM = 1.2;
 const RING_NOISES = 0.3;
+/** Towards a stent's ends the ring fades, which would pass for a narrowing. */
+const STENT_END_SECTIONS = 6;
+const RESTENOSIS_SHARE = 0.87;
 const ALL_ROUND_SHARE = 0.85;
 /** A ring fits a stent's mesh only roughly, so it may cost this much more than calcium. */
 const RING_LENIENCE = 0.2;
@@ -57,8 +62,26 @@ function addPlaque({ calibresMm, fit, cost }: Fitter, fits: Fit[]): void {
   }
 }
 
+/** Struts only ever brighten the middle of the lumen, so where that is dim, tissue has grown inside them. */
+function fitRing({ scanner, course, bloodHu, fit, fresh }: Fitter, span: number[]): Fit[] {
+  const open = span.map((n) => fit(n, fresh(n).with(DENSITY, 300).with(WALL, 0), 'stent', { wallDeviationMm: 0.02 }));
+  const middles = open.map(({ unknowns }, m) => valueIn(scanner, course.planes[span[m]], unknowns[X], unknowns[Y]));
+  const ringMm = quantile(
+    open.map(({ unknowns }) => unknowns[RADIUS]),
+    0.75,
+  );
+  return smoothed(middles, 2).map((valueHu, m) => {
+    const n = span[m];
+    const openHu = bloodHu[n] * keptAtCentre(ringMm, blurIn(scanner, course.planes[n]));
+    if (!(valueHu < RESTENOSIS_SHARE * openHu) || Math.min(m, span.length - 1 - m) < STENT_END_SECTIONS) return open[m];
+    const start = open[m].unknowns.with(RADIUS, ringMm / 2).with(WALL, ringMm / 2);
+    const narrowed = fit(n, start, 'stent', { calibreMm: ringMm, plaqueShare: 1 });
+    return narrowed.misfitHu < open[m].misfitHu ? narrowed : open[m];
+  });
+}
+
 function addCalciumAndStents(fitter: Fitter, fits: Fit[], peaks: (Peak | undefined)[]): Lumen['marks'] {
-  const { scanner, course, bloodHu, fit, fresh, cost } = fitter;
+  const { scanner, course, bloodHu, cost } = fitter;
   const excesses = fits.map(({ unknowns }, n) => rimExcessHu(scanner, course.planes[n], unknowns));
   const isHollow = smoothed(excesses, 3).map(
     (excessHu, n) =>
@@ -77,7 +100,7 @@ function addCalciumAndStents(fitter: Fitter, fits: Fit[], peaks: (Peak | undefin
   for (const [first, last] of spansOf(isDense, DENSE_GAP_SECTIONS)) {
     const span = [...fits.keys()].slice(Math.max(0, first - FADING_SECTIONS), last + FADING_SECTIONS + 1);
     const mayBeRing = (last - first) * STEP_MM >= SHORTEST_RING_MM && isAllRound(span);
-    const ringed = mayBeRing ? span.map((n) => fit(n, fresh(n).with(DENSITY, 300), 'stent')) : undefined;
+    const ringed = mayBeRing ? fitRing(fitter, span) : undefined;
     const other = fitCalcium(fitter, span, peaks) ?? span.map((n) => fits[n]);
     const core = span.filter((n) => n >= first && n <= last);
     const isStentLike =

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors';
 import { offsetAt } from '../../core/geometry/grid';
-import { lengthOf } from '../../core/geometry/polyline';
+import { lengthOf, resampled } from '../../core/geometry/polyline';
 import type { Volume } from '../../core/image/volume';
 import { median } from '../../core/statistics';
 import type { VesselTree } from '../../core/vessels/tree';
@@ -22,6 +22,8 @@ export interface MeasuredCourse extends Lumen {
 /** Of a tree that was tracked in this scan, at least this share runs inside something bright and narrow. */
 const LEAST_SHARE_ON_VESSELS = 0.35;
 const LEAST_CONTRAST_HU = 40;
+/** Fat and muscle stored without their offset of -1024 lie well above this. */
+const BRIGHTEST_BED_HU = 700;
 /** Both coronary trees together are under 2 m long. */
 const LONGEST_TREE_MM = 20_000;
 
@@ -36,16 +38,16 @@ function isOnVessel(scanner: Scanner, plane: Plane, radiusMm: number): boolean {
 }
 
 function refuseStrayTree({ grid }: Volume, tree: VesselTree): void {
-  const points = tree.branches.flatMap((branch) => branch.points);
+  if (tree.branches.reduce((sum, branch) => sum + lengthOf(branch.points), 0) > LONGEST_TREE_MM) {
+    throw new InputError(`The tree is too long to be a coronary tree. The limit is ${LONGEST_TREE_MM / 1000} m.`);
+  }
+  const points = tree.branches.flatMap((branch) => resampled(branch, 2).points);
   if (points.length === 0) throw new InputError('The tree has no branches.');
   const outside = points.filter((point) => offsetAt(grid, point) === undefined).length / points.length;
   if (outside > 0.5) {
     throw new InputError(
       `The tree belongs to another scan, or is not in LPS millimetres: ${Math.round(100 * outside)}% of it lies outside this one.`,
     );
-  }
-  if (tree.branches.reduce((sum, branch) => sum + lengthOf(branch.points), 0) > LONGEST_TREE_MM) {
-    throw new InputError(`The tree is too long to be a coronary tree. The limit is ${LONGEST_TREE_MM / 1000} m.`);
   }
 }
 
@@ -55,6 +57,12 @@ function refuseForeignTree(scanner: Scanner, courses: Course[]): void {
       n % 4 === 0 && !Number.isNaN(valueIn(scanner, plane, 0, 0)) ? [isOnVessel(scanner, plane, radii[n])] : [],
     ),
   );
+  const aroundHu = median(courses.flatMap(({ planes }) => planes.map((plane) => valueIn(scanner, plane, 4, 0) || 0)));
+  if (aroundHu > BRIGHTEST_BED_HU) {
+    throw new InputError(
+      `The scan is not in Hounsfield units: the tissue around the tree measures ${Math.round(aroundHu)}.`,
+    );
+  }
   const share = hits.filter(Boolean).length / Math.max(1, hits.length);
   if (share < LEAST_SHARE_ON_VESSELS) {
     throw new InputError(

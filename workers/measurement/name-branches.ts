@@ -39,8 +39,9 @@ function continuity(child: Limb, soFar: Limb[], name: string): number {
 
 function followAnteriorGroove(start: Limb): Limb[] {
   return follow(start, (child, soFar) => {
-    const gainMm = Math.max(
-      ...pointsBeyond(child).map((point) => dot(subtract(point, child.points[0]), TOWARDS_FRONT_OF_APEX)),
+    const gainMm = pointsBeyond(child).reduce(
+      (most, point) => Math.max(most, dot(subtract(point, child.points[0]), TOWARDS_FRONT_OF_APEX)),
+      0,
     );
     return 2 * Math.log(4 + gainMm) + 0.5 * Math.log(4 + child.reachMm) + continuity(child, soFar, 'LAD');
   });
@@ -201,5 +202,8 @@ export function dominanceOf(tree: VesselTree): Dominance | null {
   const reachesCrux = (side: Dominance, points: PatientPoint[]): boolean =>
     lengthOf(points.filter((point) => isAtCrux(point, side, points[0], axes))) > 15;
   const [right, left] = [reachesCrux('right', pointsNamed('RCA')), reachesCrux('left', pointsNamed('LCX'))];
-  return right === left ? null : right ? 'right' : 'left';
+  // Many an LCX comes near the crux, so it counts only beside a smaller RCA.
+  const outruns = pointsNamed('RCA').length > 0 && lengthOf(pointsNamed('LCX')) > lengthOf(pointsNamed('RCA'));
+  if (right) return left && outruns ? null : 'right';
+  return left && outruns ? 'left' : null;
 }

@@ -5,7 +5,7 @@ import { clamp, mean } from '../../core/statistics';
 import type { NotAssessedReason, Section } from '../../core/vessels/analysis';
 import { keptAtCentre } from './blurred-disc';
 import { STEP_MM } from './course';
-import { lossOf } from './lesions';
+import { LEAST_SCATTERS, lossOf, scatterOf } from './lesions';
 import type { Narrowing } from './lesions';
 import { blurAlong, blurIn } from './patch';
 import type { Scanner } from './patch';
@@ -63,6 +63,7 @@ export function objectionTo(
   if (!goesOn && last === sections.length - 1 && lossOf(sections[last]) > 0.6 * depth) return 'faint';
   if (keptAtCentre(sections[neck].referenceMm / 2, blurIn(scanner, sections[neck])) < LEAST_KEPT_BY_BLUR)
     return 'faint';
+  if (depth * sections[neck].referenceMm < LEAST_SCATTERS * scatterOf(sections)) return 'faint';
   const halfWidthMm = STEP_MM * span.filter((section) => lossOf(section) > depth / 2).length;
   // Plaque is soft tissue. Where there is only fat, and no funnel leads into it, the line has left the vessel.
   const isSheer = span.filter((section) => lossOf(section) > 0.9 * depth).length > 0.5 * span.length;

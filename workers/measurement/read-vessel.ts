@@ -6,7 +6,7 @@ import { lesionOf, narrowingsOf } from './lesions';
 import type { MeasuredCourse } from './measure-tree';
 import { objectionTo } from './objections';
 import type { Scanner } from './patch';
-import { doubtsOf } from './readability';
+import { doubtsOf, isTooFaint } from './readability';
 import { referenceOf } from './reference';
 import { sectionsOf, withArea } from './sections';
 import { spansOf, widened } from './trend';
@@ -22,6 +22,8 @@ export interface Reading {
 const UNFINISHED_DIAMETER_MM = 2.5;
 /** An artery leaves the aorta through a funnel, which is no guide to its width. */
 const FUNNEL_MM = 3.5;
+/** The first sections of a root cut the aorta too, which is no reason to doubt the artery. */
+const IN_AORTA_SECTIONS = 4;
 const SHORT_TRUNK_MM = 25;
 const TRUST_NEAR_CALCIUM = 0.3;
 
@@ -43,7 +45,12 @@ export function readVessel(
   );
   const doubts = doubtsOf(scanner, measured)
     .slice(0, drawn.length)
-    .map((doubt, n) => (nearDrawn[n] || (n < course.insideParent && doubt !== 'blooming') ? undefined : doubt));
+    .map((doubt, n) =>
+      nearDrawn[n] ||
+      (n < Math.max(course.insideParent, IN_AORTA_SECTIONS) && doubt !== 'blooming' && doubt !== 'outside')
+        ? undefined
+        : doubt,
+    );
   const trust = drawn.map((_, n) =>
     doubts[n] || course.atFork[n] || (!course.parent && n * STEP_MM < FUNNEL_MM)
       ? 0
@@ -63,6 +70,7 @@ export function readVessel(
     const isMouth =
       !nearDrawn[n] && (n < course.insideParent || (course.atFork[n] && section.diameterMm > automatic[n]));
     if (referenceMm[n] < LEAST_GRADED_DIAMETER_MM) doubts[n] ??= 'small';
+    else if (!nearDrawn[n] && isTooFaint(scanner, measured, n, automatic[n])) doubts[n] ??= 'faint';
     const lumen = isMouth ? withArea(section, (Math.PI * automatic[n] ** 2) / 4) : section;
     return { ...lumen, referenceMm: referenceMm[n], assessed: doubts[n] === undefined };
   });

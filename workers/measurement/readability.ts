@@ -1,23 +1,29 @@
 import { median } from '../../core/statistics';
 import type { NotAssessedReason } from '../../core/vessels/analysis';
+import { keptAtCentre } from './blurred-disc';
 import { LEAST_RADIUS_MM } from './fit-section';
 import type { Fit } from './fit-section';
 import type { MeasuredCourse } from './measure-tree';
-import { valueIn } from './patch';
+import { blurIn, valueIn } from './patch';
 import type { Scanner } from './patch';
-import { BED, CALCIUM_RADIUS, DENSITY, OVAL_A, OVAL_B, RADIUS, X, Y } from './section-model';
+import { BED, CALCIUM_RADIUS, DENSITY, OVAL_A, OVAL_B, RADIUS, SOFT_TISSUE_HU, X, Y } from './section-model';
 import { smoothed, widened } from './trend';
 
 /** Where calcium or metal leaves this share of the blood's value unexplained, the lumen is a guess. */
 const BLOOMING_SHARE = 0.25;
 /** So it is where the middle of the lumen is this many times as bright as blood. */
 const OUTSHONE = 1.35;
+const FAINT_CALCIUM_HU = 520;
 const MASS_OF_CALCIUM = { densityHu: 620, radiusMm: 0.7 };
 const LEAST_CONTRAST_TO_NOISE = 3;
+/** Streaks and the texture of muscle are broader than noise, and dim a fainter vessel as a stenosis would. */
+const LEAST_CONTRAST_HU = 100;
 /** A lumen that is this much longer one way than its mean radius, over several millimetres, is smeared. */
 const SMEARED_OVALITY = 0.11;
 /** So is one that leaves more than twice the noise and this share of the blood's value unexplained. */
 const SMEARED_MISFIT_SHARE = 0.04;
+/** A bed that is brighter than this is a chamber on one side only. */
+const MUSCLE_HU = 100;
 const CALIBRE_SECTIONS = 30;
 
 /** For each section, why its lumen cannot be trusted, if it cannot. */
@@ -43,8 +49,9 @@ export function doubtsOf(
     layers === 'calcium' &&
     unknowns[RADIUS] < 0.5 * calibreMm(n) &&
     (course.atFork[n] ||
-      unknowns[DENSITY] < MASS_OF_CALCIUM.densityHu ||
-      (unknowns[RADIUS] <= LEAST_RADIUS_MM.calcium && unknowns[CALCIUM_RADIUS] < MASS_OF_CALCIUM.radiusMm));
+      unknowns[DENSITY] < FAINT_CALCIUM_HU ||
+      (unknowns[RADIUS] <= LEAST_RADIUS_MM.calcium &&
+        (unknowns[DENSITY] < MASS_OF_CALCIUM.densityHu || unknowns[CALCIUM_RADIUS] < MASS_OF_CALCIUM.radiusMm)));
   const isMerged = widened(fits.map(isConfused), 2);
   return fits.map(({ layers, unknowns }, n) => {
     if (Number.isNaN(valueIn(scanner, course.planes[n], 0, 0))) return 'outside';
@@ -55,4 +62,16 @@ export function doubtsOf(
     const isSpread = ovality[n] > SMEARED_OVALITY && unknowns[RADIUS] > Math.max(0.75, 0.85 * calibreMm(n));
     return isSpread || plainMisfit[n] > 2 * scanner.noiseHu + SMEARED_MISFIT_SHARE * bloodHu[n] ? 'motion' : undefined;
   });
+}
+
+/** Whether section `n`, were it healthy, would stand out too little from plaque or from its bed to be graded. */
+export function isTooFaint(
+  scanner: Scanner,
+  { course, fits, bloodHu }: MeasuredCourse,
+  n: number,
+  referenceMm: number,
+): boolean {
+  const bedHu = Math.max(SOFT_TISSUE_HU, Math.min(MUSCLE_HU, fits[n].unknowns[BED]));
+  const contrastHu = keptAtCentre(referenceMm / 2, blurIn(scanner, course.planes[n])) * (bloodHu[n] - bedHu);
+  return contrastHu < Math.max(LEAST_CONTRAST_HU, LEAST_CONTRAST_TO_NOISE * scanner.noiseHu);
 }

@@ -25,7 +25,7 @@ export const CALCIUM_B = 19;
 export const UNKNOWNS = { plain: 14, stent: 15, calcium: 20 } as const;
 export type Layers = keyof typeof UNKNOWNS;
 
-const SOFT_TISSUE_HU = 50;
+export const SOFT_TISSUE_HU = 50;
 const STRUT_MM = 0.2;
 
 const [lumen, wall, dense] = [new BlurredOval(), new BlurredOval(), new BlurredOval()];
@@ -42,7 +42,15 @@ export function placeLayers(p: Float64Array, layers: Layers, blur: SectionBlur):
     roundness * p[OVAL_B],
     blur,
   );
-  if (layers === 'stent') dense.place(p[X], p[Y], p[RADIUS] + STRUT_MM, p[OVAL_A], p[OVAL_B], blur);
+  if (layers === 'stent')
+    dense.place(
+      p[X] + p[WALL_X],
+      p[Y] + p[WALL_Y],
+      p[RADIUS] + p[WALL] + STRUT_MM,
+      roundness * p[OVAL_A],
+      roundness * p[OVAL_B],
+      blur,
+    );
   if (layers === 'calcium')
     dense.place(p[CALCIUM_X], p[CALCIUM_Y], p[CALCIUM_RADIUS], p[CALCIUM_A], p[CALCIUM_B], blur);
 }
@@ -63,10 +71,10 @@ export function predict(
   const second = u * u - v * v;
   const secondTurned = 2 * u * v;
   const bedHu = p[BED] + p[BED + 1] * u + p[BED + 2] * v + p[BED + 3] * second + p[BED + 4] * secondTurned;
-  const wallHu = SOFT_TISSUE_HU - bedHu;
   const ringHu = layers === 'stent' ? p[DENSITY] / STRUT_MM : 0;
-  const bloodHu = p[BLOOD] - SOFT_TISSUE_HU - ringHu;
-  let value = bedHu + wallHu * wall.share + bloodHu * lumen.share;
+  const wallHu = SOFT_TISSUE_HU - bedHu - ringHu;
+  const bloodHu = p[BLOOD] - SOFT_TISSUE_HU;
+  const value = bedHu + wallHu * wall.share + bloodHu * lumen.share;
 
   by[BLOOD] = lumen.share;
   by[WALL] = wallHu * wall.byRadius;
@@ -87,16 +95,24 @@ export function predict(
   if (layers === 'plain') return value;
 
   dense.at(x, y);
-  const denseHu = layers === 'stent' ? ringHu : p[DENSITY];
-  value += denseHu * dense.share;
-  by[DENSITY] = layers === 'stent' ? (dense.share - lumen.share) / STRUT_MM : dense.share;
-  for (let n = CALCIUM_X; n <= CALCIUM_B; n++) by[n] = 0;
-  // The ring has the lumen's own place and shape, and the calcium's unknowns are in the same order as those.
-  const first = layers === 'stent' ? X : CALCIUM_X;
-  by[first] += denseHu * dense.byX;
-  by[first + 1] += denseHu * dense.byY;
-  by[first + 2] += denseHu * dense.byRadius;
-  by[first + 3] += denseHu * dense.byA;
-  by[first + 4] += denseHu * dense.byB;
-  return value;
+  if (layers === 'calcium') {
+    by[DENSITY] = dense.share;
+    by[CALCIUM_X] = p[DENSITY] * dense.byX;
+    by[CALCIUM_Y] = p[DENSITY] * dense.byY;
+    by[CALCIUM_RADIUS] = p[DENSITY] * dense.byRadius;
+    by[CALCIUM_A] = p[DENSITY] * dense.byA;
+    by[CALCIUM_B] = p[DENSITY] * dense.byB;
+    return value + p[DENSITY] * dense.share;
+  }
+  // The ring lies around the wall, which inside a stent is whatever has grown over the struts.
+  by[DENSITY] = (dense.share - wall.share) / STRUT_MM;
+  by[X] += ringHu * dense.byX;
+  by[Y] += ringHu * dense.byY;
+  by[RADIUS] += ringHu * dense.byRadius;
+  by[WALL_X] += ringHu * dense.byX;
+  by[WALL_Y] += ringHu * dense.byY;
+  by[WALL] += ringHu * dense.byRadius;
+  by[OVAL_A] += roundness * ringHu * dense.byA;
+  by[OVAL_B] += roundness * ringHu * dense.byB;
+  return value + ringHu * dense.share;
 }

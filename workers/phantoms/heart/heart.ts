@@ -69,7 +69,7 @@ export async function cohortHeart(options: PhantomOptions, context: JobContext):
 export async function plantedHeart(
   { into, ostium = [], ...options }: PhantomOptions,
   context: JobContext,
-): Promise<Phantom<HeartFacts>> {
+): Promise<Omit<Heart, 'labels'>> {
   if (into === undefined || ostium.length < 1 || ostium.length > 2) {
     throw new InputError('Give the scan with --into, and one or two places on its aorta with --ostium.');
   }

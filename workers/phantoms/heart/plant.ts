@@ -12,18 +12,18 @@ import { seededRandom } from '../../../core/random';
 import { median, quantile } from '../../../core/statistics';
 import type { Branch } from '../../../core/vessels/tree';
 import { gaussianBlur } from '../../filters/gaussian';
-import type { Phantom, PhantomOptions } from '../phantom';
+import type { PhantomOptions } from '../phantom';
 import { goodAcquisition } from './acquisition';
 import { growArteries } from './arteries';
 import { FINE_STEP_MM, nearestIndex } from './courses';
 import { addPlaques, clinicalDisease } from './disease';
+import type { Heart } from './heart';
 import { organsOf } from './organs';
 import { paintArteries } from './paint-arteries';
 import { opacified } from './plan';
 import { threadThrough } from './thread-through';
 import { LABELS } from './tissues';
 import { truthOf } from './truth';
-import type { HeartFacts } from './truth';
 
 /** That of a soft chest kernel. */
 const BLUR_MM = 0.55;
@@ -71,7 +71,7 @@ export function plantTrees({
   ostia,
   seed = 1,
   healthy,
-}: { scan: Volume; ostia: PatientPoint[] } & PhantomOptions): Phantom<HeartFacts> {
+}: { scan: Volume; ostia: PatientPoint[] } & PhantomOptions): Omit<Heart, 'labels'> {
   const sample = linearSampler(scan, -1000);
   const aortaHu = Math.min(...ostia.map((ostium) => aortaHuAt(sample, ostium)));
   const acquisition = {
