@@ -199,7 +199,11 @@ export default async function windowSuite(bench: Bench): Promise<void> {
       peer: { name: 'bare Cornerstone', seconds: peer[key] },
       note,
     });
-  beside('from choosing a DICOM folder to its slices', 'firstSlice', 'the peer starts with the voxels in memory');
+  report({
+    job: 'Window: from choosing a DICOM folder to its slices',
+    ours: { seconds: ours.firstSlice },
+    note: `bare Cornerstone takes ${peer.firstSlice.toFixed(2)} s from voxels already in its memory`,
+  });
   beside('scroll, a frame', 'scroll', 'with a mask; the display allows no less than 0.0167 s');
   beside('paint, a frame', 'paint', 'a 5 mm brush');
 }

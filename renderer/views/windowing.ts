@@ -67,7 +67,8 @@ export function windowPresets(intensities: Intensities): WindowPreset[] {
     return { name, window: { low, high: high > low ? high : low + 1 } };
   };
   const darkest = foreground.length < sample.length / 2 ? ranked(sample, 0) : ranked(foreground, 0.002);
-  const automatic = upTo('Automatic', darkest, 0.995);
+  // In a whole head, vessels are only two voxels in a thousand, and the window must reach up to them.
+  const automatic = upTo('Automatic', darkest, 0.9995);
   const whole = upTo('Whole range', ranked(sample, 0), 1);
   return isHounsfield
     ? [...CT_PRESETS, automatic]

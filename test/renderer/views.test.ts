@@ -95,6 +95,10 @@ describe('the first window', () => {
     expect([low, high]).toEqual([200, 300]);
   });
 
+  test('reaches up to vessels that are few', () => {
+    expect(firstWindow((n) => (n % 500 === 0 ? 600 : 100 + (n % 50)), 'MR').window.high).toBe(600);
+  });
+
   test('has a width for a constant image and for a mask', () => {
     expect(firstWindow(() => 5).window).toEqual({ low: 5, high: 6 });
     expect(firstWindow((n) => Number(n % 50 === 0)).window).toEqual({ low: 0, high: 1 });
