@@ -11,7 +11,7 @@ const DESKTOP_PACKAGES = [
 export const hasDisplay: boolean =
   process.platform !== 'linux' || Boolean(process.env.DISPLAY) || Boolean(process.env.WAYLAND_DISPLAY);
 
-export function provideDesktopPackages(): void {
+function provideDesktopPackages(): void {
   if (!isRootOnDebian()) return;
   spawnSync('bash', [join(import.meta.dirname, 'debian-packages.sh'), ...DESKTOP_PACKAGES], {
     stdio: ['ignore', 2, 2],

@@ -10,7 +10,7 @@ function parseNumbers(text: string, count: number, form: string): number[] {
   return numbers;
 }
 
-export function parseNumber(text: string): number {
+function parseNumber(text: string): number {
   return parseNumbers(text, 1, 'a number')[0];
 }
 

@@ -23,7 +23,7 @@ async function exportMask(page: Page, path: string): Promise<void> {
   await setTimeout(1000);
   xdotool('search', '--sync', '--onlyvisible', '--name', '^Export', 'windowfocus', '--sync', 'sleep', '1');
   xdotool('key', 'ctrl+a', 'type', path);
-  xdotool('sleep', '1', 'key', 'Return');
+  xdotool('sleep', '1', 'key', 'alt+s');
   for (const deadline = Date.now() + PATIENCE_MS; !existsSync(path); await setTimeout(200)) {
     assert(Date.now() < deadline, `${path} was not written.`);
   }

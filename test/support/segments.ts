@@ -39,7 +39,7 @@ export function awkwardSegments(grid: Grid): Segment[] {
   ];
 }
 
-export const PATIENT_NAME = 'Östlund^Zoë';
+const PATIENT_NAME = 'Östlund^Zoë';
 
 /** An empty CT series on `grid`, written to `folder` and opened again. */
 export async function dicomScan(folder: string, grid: Grid, seed = 1) {

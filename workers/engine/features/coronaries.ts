@@ -27,7 +27,7 @@ const lumens = new WeakMap<VesselTree, Runs>();
 const analyses = new WeakMap<Study, { tree: VesselTree; corrections: Corrections; result: Promise<TreeAnalysis> }>();
 
 /** The analysis of the study's tree, with the user's corrections. */
-export async function analysisOf(study: Study): Promise<TreeAnalysis | null> {
+async function analysisOf(study: Study): Promise<TreeAnalysis | null> {
   const { tree, corrections } = study.work;
   if (!tree) return null;
   let known = analyses.get(study);
