@@ -48,7 +48,7 @@ export function compareOrientations(): Plot.PlotOptions {
       Plot.line(rows, { ...channels, stroke: 'orientation', marker: 'dot' }),
       Plot.text(
         rows.filter(({ noise, radius }) => noise === 'SNR 2' && radius === 2),
-        { ...channels, text: 'orientation', fill: 'orientation', dx: 26, dy: -6 },
+        { ...channels, text: 'orientation', fill: 'orientation', dx: 28, dy: 14 },
       ),
     ],
   };

@@ -77,7 +77,7 @@ export function paintLumen(order: PaintOrder & Slab): void {
     if (pooling > 0) excess += pooling * (pooledAlong(n, x, y, z) - pooledLevelAt(n, x, y, z));
     const isPlain =
       outsideMm < unit && voxels[offset] > Math.max(walls.sharpLevel[n], ridges.surround[n] + PLAIN_NOISES * noise);
-    if ((excess > 0 || isPlain) && voxels[offset] <= boneLevel && (outsideMm < -unit || !nearBone([x, y, z])))
+    if ((excess > 0 || isPlain) && voxels[offset] <= boneLevel && (outsideMm < -wallMm / 2 || !nearBone([x, y, z])))
       mask.voxels[offset] = 1;
   });
 }

@@ -31,6 +31,8 @@ const HALF_LENGTH = { units: 1.6, sigmas: 0.6 };
 const RADII_SIGMAS = Array.from({ length: 40 }, (_, n) => 0.6 * 1.048 ** n);
 /** Noise can make a faint, fine ridge fit a wide, low profile. Were it that wide, it would have been clearer. */
 const WIDEST_SIGMAS = { faint: 1.1, perSignificance: 0.16 };
+/** The profile of a ridge with a bright neighbour would widen to take that in. */
+const CROWDED = { isolation: 0.35, widestSigmas: 2 };
 /** The bins, and a vessel's not being quite round or straight, blur its mean profile by this much more. */
 const IRREGULARITY_SIGMAS = 0.08;
 /** What lies round a vessel counts as at most this share of its contrast under tissue: air moves no wall. */
@@ -62,6 +64,11 @@ function rebased(profile: Profile, deepest: number): Profile {
   );
   const shift = clamp(sum / count || 0, deepest - base, 0);
   return { ...profile, base: base + shift, sums: sums.map((total, bin) => total - shift * counts[bin]) };
+}
+
+function widestSigmas({ significance, isolation }: Ridges, n: number, isWide: boolean): number {
+  if (!isWide) return WIDEST_SIGMAS.faint + WIDEST_SIGMAS.perSignificance * significance[n];
+  return isolation[n] < CROWDED.isolation ? CROWDED.widestSigmas : Infinity;
 }
 
 export function profileOf({ grid, voxels }: Volume, ridges: Ridges, n: number): Profile {
@@ -113,9 +120,8 @@ export function profileOf({ grid, voxels }: Volume, ridges: Ridges, n: number): 
     sums[bin + 1] += outer * samples[at + 2];
     counts[bin + 1] += outer;
   }
-  const widestMm = sigmaMm * (WIDEST_SIGMAS.faint + WIDEST_SIGMAS.perSignificance * ridges.significance[n]);
-  const profile = { sigmaMm, widestMm, base, sums, counts };
-  return sigmaMm > unit ? rebased({ ...profile, widestMm: Infinity }, deepest) : profile;
+  const profile = { sigmaMm, widestMm: sigmaMm * widestSigmas(ridges, n, sigmaMm > unit), base, sums, counts };
+  return sigmaMm > unit ? rebased(profile, deepest) : profile;
 }
 
 function templatesOf({ shape, blurUnits }: ProfileModel, sigmaMm: number, unit: number): Template[] {

@@ -45,7 +45,7 @@ const SENSITIVITY_RANGE = 2;
 /** Any thinner, in units of the smallest spacing, a vessel would fall apart into single voxels. */
 const THINNEST = 0.85;
 /** However dark the fluid beside it, a wall stays above tissue by this share of its contrast, and above the noise. */
-const ABOVE_TISSUE = { plug: 0.14, parabola: 0.06, noises: 2 };
+const ABOVE_TISSUE = { plug: 0.14, parabola: 0.06, ct: 0.42, noises: 2 };
 /** Junctions and sacs are not round, so a bright ridge reaches to twice its radius and some voxels more. */
 const FULL_REACH = { units: 2, shareOfBlood: 0.6, least: 0.35 };
 /** Blood swirls in a sac, so it may be blunt even where the vessels are laminar. */
@@ -105,6 +105,7 @@ export function fitWalls(order: WallOrder & Slab & { model: ProfileModel }): voi
   const { volume, ridges, accepted, walls, sensitivity, from, to } = order;
   const unit = unitMm(volume.grid);
   const [fit, fitSac] = [order.model, SAC_MODEL].map((model) => profileFitter(model, unit));
+  const isCt = order.boneLevel < Infinity;
   const known = new Map<Template, number[]>();
   const demand = SENSITIVITY_RANGE ** (0.5 - sensitivity);
   for (const n of accepted.subarray(from, to)) {
@@ -120,12 +121,12 @@ export function fitWalls(order: WallOrder & Slab & { model: ProfileModel }): voi
       demand *
       Math.max(amplitude, (LEAST_FITTED_SHARE * (ridges.tissue[n] + ridges.contrast[n] - profile.base)) / pooledPeak);
     const clear = Math.min(ABOVE_TISSUE.noises * order.finestNoise, ridges.contrast[n] / 2);
-    const least = ridges.tissue[n] + demand * Math.max(clear, ABOVE_TISSUE[model.shape] * ridges.contrast[n]);
+    const least =
+      ridges.tissue[n] + demand * Math.max(clear, ABOVE_TISSUE[isCt ? 'ct' : model.shape] * ridges.contrast[n]);
     // In a CT, what lies further out is bone.
-    const fullness =
-      order.boneLevel < Infinity
-        ? FULL_REACH.least
-        : clamp(ridges.contrast[n] / (FULL_REACH.shareOfBlood * order.blood), FULL_REACH.least, 1);
+    const fullness = isCt
+      ? FULL_REACH.least
+      : clamp(ridges.contrast[n] / (FULL_REACH.shareOfBlood * order.blood), FULL_REACH.least, 1);
     walls.reachMm[n] = wallMm + fullness * (wallMm + FULL_REACH.units * unit);
     walls.wallMm[n] = wallMm;
     walls.pooledPeak[n] = profile.base + amplitude * pooledPeak;
