@@ -18,7 +18,7 @@ import { compareTrees } from '../../workers/comparison/compare-trees';
 import { cohortHeart, plantedHeart } from '../../workers/phantoms/heart/heart';
 import type { Heart } from '../../workers/phantoms/heart/heart';
 import { LABELS } from '../../workers/phantoms/heart/tissues';
-import { spoke } from '../../workers/tracking/directions';
+import { spoke } from '../../core/geometry/directions';
 import { drawLumen, growTrees } from '../../workers/tracking/tasks';
 
 const FIRST_SEED = 1001;

@@ -5,6 +5,7 @@ import { patientPoint } from '../../core/geometry/vec3';
 import type { Vec3 } from '../../core/geometry/vec3';
 import { millilitres } from '../../core/image/mask';
 import { countInRuns } from '../../core/image/runs';
+import { createVolume } from '../../core/image/volume';
 import type { Volume } from '../../core/image/volume';
 import { nearestOnTubes } from '../../core/vessels/nearest-on-tree';
 import { childrenOf, vesselTreeSchema } from '../../core/vessels/tree';
@@ -97,6 +98,16 @@ describe('one more click', () => {
     expect(again.tree.branches).toHaveLength(tree.branches.length);
     expect(again.warnings.join()).toMatch(/already part of the tree/);
   });
+});
+
+it('refuses a blank scan, one of no numbers and one of an absurd size, at once', () => {
+  const { grid } = scanOf([]);
+  const blank = createVolume(grid, Float32Array);
+  const huge = { ...blank, grid: { ...grid, spacing: [900, 900, 900] as Vec3 } };
+  for (const volume of [blank, huge, { grid, voxels: blank.voxels.map(() => NaN) }]) {
+    expect(() => track(volume, [0, 0, 0])).toThrow(/no vessel/);
+    expect(() => growTrees({ volume, seeds: [] }, () => undefined)).toThrow(/Click inside/);
+  }
 });
 
 it('names the cause when there is nothing to track', () => {

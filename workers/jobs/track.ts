@@ -36,7 +36,7 @@ export async function trackFiles(input: string, options: TrackFilesOptions, cont
   if (output) formatOf(output, SEGMENT_FORMATS);
   if (treePath) formatOf(treePath, TREE_FORMATS);
   const scan = await openScan(input, series, partOf(context, 0, 0.3));
-  for (const path of [output, treePath]) if (path) await refuseToOverwrite(path, scan.files);
+  await refuseToOverwrite([output ?? [], treePath ?? []].flat(), scan.files);
 
   const started = performance.now();
   const tree = await trackTree(scan.volume, { seeds }, partOf(context, 0.3, 0.85));

@@ -17,6 +17,8 @@ export interface Pipe {
 
 /** The narrowest aorta holds a pool's ball at some point of this lattice. */
 const LATTICE_MM = 7;
+/** Anything longer is no patient, and its lattice would fill the memory. */
+const LONGEST_SCAN_MM = 2500;
 const PLANE_MM = 5;
 const LEAST_ROUNDNESS = 0.6;
 /** Enhanced blood stands at least this far above fat, in Hounsfield units. */
@@ -27,6 +29,7 @@ const COUNTED_DISCS = 5;
 function latticePlanes({ grid }: Volume): PatientPoint[][] {
   const { min, max } = boxAround(cornersOf(grid));
   const planes: PatientPoint[][] = [];
+  if (distance(min, max) > LONGEST_SCAN_MM) return planes;
   for (let z = max[2] - 1; z > min[2]; z -= PLANE_MM) {
     const plane: PatientPoint[] = [];
     for (let y = min[1] + LATTICE_MM; y < max[1]; y += LATTICE_MM) {

@@ -22,7 +22,7 @@ const rounded = (value: number): number => Math.round(value * 1000) / 1000;
  */
 function lumenRadius(scene: Scene, { radiusMm, level }: Node): number {
   const brightness = clamp((level - scene.background) / spanOf(scene), 0, 1);
-  return Math.max(THINNEST_MM, 1.04 * radiusMm * brightness ** 0.3);
+  return Math.max(THINNEST_MM, radiusMm * Math.min(1, 1.04 * brightness ** 0.3));
 }
 
 /** Cuts the nodes that `root` feeds into branches. At each fork, a branch goes on along its longest, straightest arm. */

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors';
 import { distance, moved } from '../../core/geometry/vec3';
 import type { PatientPoint } from '../../core/geometry/vec3';
-import { fan } from './directions';
+import { fan } from '../../core/geometry/directions';
 import { follow } from './follow';
 import type { Field, Trace } from './follow';
 import { reversed } from './particles';
@@ -29,8 +29,8 @@ export function describePoint(point: PatientPoint): string {
   return point.map((mm) => +mm.toFixed(1)).join(', ');
 }
 
-/** The vessel that a click means: the plainest tube whose lumen is at, or just beside, the click. */
-export function vesselNear(field: Field, click: PatientPoint): Section | undefined {
+/** The vessel that a click means: the plainest tube whose lumen is at, or just beside, the click, and a short run of it. */
+export function vesselNear(field: Field, click: PatientPoint): { start: Section; run: Section[] } | undefined {
   const { scene, network } = field;
   const places = [
     click,
@@ -50,15 +50,15 @@ export function vesselNear(field: Field, click: PatientPoint): Section | undefin
     const traces: Trace[] = [start, reversed(start)].map((way) => follow(field, way, { longestMm: TRIAL_MM }));
     const evidence = traces[0].evidence + traces[1].evidence;
     if (evidence < LEAST_EVIDENCE_MM) return [];
-    const sections = traces.flatMap(({ poses }) => poses.map((pose) => measureSection(scene, pose)));
+    const sections = [...traces[1].poses.toReversed(), ...traces[0].poses].map((pose) => measureSection(scene, pose));
     if (typical(sections, 'enhancement') < LEAST_ENHANCEMENT || isAwash(scene, sections, LEAST_CLOSURE.long)) return [];
     tried.add(sections);
     const merit =
       (Math.min(evidence, TRIAL_MM) * (start.level - scene.background) * Math.sqrt(start.contrast)) /
       (1 + 0.25 * missMm);
-    return [{ start, merit }];
+    return [{ start, run: sections, merit }];
   });
-  return trials.sort((a, b) => b.merit - a.merit)[0]?.start;
+  return trials.sort((a, b) => b.merit - a.merit).at(0);
 }
 
 export function noVesselAt({ scene }: Field, click: PatientPoint): InputError {

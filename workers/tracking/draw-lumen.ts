@@ -8,7 +8,7 @@ import type { Runs } from '../../core/image/runs';
 import type { Volume } from '../../core/image/volume';
 import { clamp, median, quantile } from '../../core/statistics';
 import type { VesselTree } from '../../core/vessels/tree';
-import { spokes } from './directions';
+import { spokes } from '../../core/geometry/directions';
 import { Probe } from './probe';
 import { near } from './refine';
 

@@ -1,7 +1,7 @@
 import { framesAlong } from '../../core/geometry/polyline';
 import { distance, dot, lerp, moved, normalized, subtract } from '../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
-import { fan, spokes } from './directions';
+import { fan, spokes } from '../../core/geometry/directions';
 import type { Field } from './follow';
 import type { Node } from './network';
 import { upstreamOf } from './network';

@@ -2,7 +2,7 @@ import { distance, dot, moved, normalized, subtract } from '../../core/geometry/
 import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
 import { median } from '../../core/statistics';
 import type { Pipe } from './aorta';
-import { fan } from './directions';
+import { fan } from '../../core/geometry/directions';
 import { follow } from './follow';
 import type { Field } from './follow';
 import { reversed } from './particles';

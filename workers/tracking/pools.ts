@@ -1,6 +1,6 @@
 import { distance, dot, moved, normalized, perpendiculars, subtract } from '../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
-import { fan, spokes } from './directions';
+import { fan, spokes } from '../../core/geometry/directions';
 import type { Pose } from './particles';
 import { spanOf } from './scene';
 import type { Scene } from './scene';

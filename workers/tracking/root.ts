@@ -14,7 +14,7 @@ import { refined } from './refine';
 import type { Section } from './section';
 
 /** Where the vessel of a click gets its blood: from the aorta, from a tree that is there already, or from nowhere seen. */
-export interface Root {
+interface Root {
   /** The sections from there to the click. */
   trunk: Section[];
   aorta?: Pool;

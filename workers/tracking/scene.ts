@@ -2,7 +2,7 @@ import type { Grid } from '../../core/geometry/grid';
 import { distance, dot, moved } from '../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
 import type { Volume } from '../../core/image/volume';
-import { fan } from './directions';
+import { fan } from '../../core/geometry/directions';
 import { Probe } from './probe';
 import { median, quantile } from '../../core/statistics';
 
@@ -25,6 +25,7 @@ export interface Scene {
 }
 
 const SHELL = fan(200);
+const NEARBY_MM = [0.5, 1.5, 2.5, 3.5];
 const SURROUNDINGS_MM = [4, 7, 10, 14, 18, 23, 29, 36];
 /** Noise is correlated over about a millimetre. */
 const NOISE_LAG_MM = 1.5;
@@ -62,10 +63,11 @@ export function sceneOf(volume: Volume, places: readonly PatientPoint[]): Scene 
 }
 
 export function sceneAround(volume: Volume, centre: PatientPoint): Scene {
-  return sceneOf(
-    volume,
-    SURROUNDINGS_MM.flatMap((mm) => SHELL.map((direction) => moved(centre, direction, mm))),
-  );
+  const shells = (radiiMm: number[]): PatientPoint[] =>
+    radiiMm.flatMap((mm) => SHELL.map((direction) => moved(centre, direction, mm)));
+  const scene = sceneOf(volume, shells(SURROUNDINGS_MM));
+  // With no pool nearby, the vessel at the centre is the only blood to go by.
+  return { ...scene, blood: Math.max(scene.blood, quantile(scene.probe.at(shells(NEARBY_MM)), 0.98)) };
 }
 
 /** The blur within the cross-section of a vessel that runs along `tangent`. Thick slices blur some more than others. */

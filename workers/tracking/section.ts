@@ -1,6 +1,6 @@
 import { moved, perpendiculars } from '../../core/geometry/vec3';
 import type { PatientPoint } from '../../core/geometry/vec3';
-import { spoke, spokes } from './directions';
+import { spoke, spokes } from '../../core/geometry/directions';
 import type { Pose } from './particles';
 import { airLevel, blurAcross, denseLevel, spanOf } from './scene';
 import type { Scene } from './scene';

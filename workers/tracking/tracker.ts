@@ -3,7 +3,7 @@ import { offsetAt } from '../../core/geometry/grid';
 import { moved } from '../../core/geometry/vec3';
 import type { PatientPoint } from '../../core/geometry/vec3';
 import type { Volume } from '../../core/image/volume';
-import { quantile } from '../../core/statistics';
+import { median } from '../../core/statistics';
 import { nearestOnTubes } from '../../core/vessels/nearest-on-tree';
 import type { VesselTree } from '../../core/vessels/tree';
 import { nameBranches } from '../measurement/name-branches';
@@ -43,6 +43,8 @@ export interface TrackResult {
 
 const PIPES_TRIED = 3;
 const ROOT_HEIGHT_MM = 25;
+/** With no aorta, blood is what the tree's first steps hold. */
+const BLOOD_STEPS = 60;
 const SHOWN_EVERY_MS = 60;
 /** A click this near a tracked lumen means that vessel. */
 const SAME_VESSEL_MM = 0.5;
@@ -61,6 +63,19 @@ function isTracked({ branches }: VesselTree, place: PatientPoint, marginMm: numb
   return tube >= 0 && distanceMm < branches[tube].radii[segment] + marginMm;
 }
 
+function withRun(tree: VesselTree, scene: Scene, run: Section[]): VesselTree {
+  const forest = new Forest(scene, tree);
+  forest.network.add(run);
+  return forest.grown();
+}
+
+/** The first stretch of the clicked vessel, which can be shown before the aorta has been looked for. */
+function glimpse(volume: Volume, tree: VesselTree, click: PatientPoint): VesselTree {
+  const field: Field = { scene: sceneAround(volume, click), network: new Network(), draw: 0 };
+  const run = isTracked(tree, click, SAME_VESSEL_MM) ? undefined : vesselNear(field, click)?.run;
+  return run ? withRun(tree, field.scene, run) : tree;
+}
+
 /** `tree` with the vessel at `start`, all the way from its source, and all that it feeds. */
 function withVessel(
   volume: Volume,
@@ -72,20 +87,9 @@ function withVessel(
   const { scene } = field;
   const forest = new Forest(scene, tree);
   const rooted = { ...field, network: forest.network };
-  const { trunk, aorta, joint } = findRoot(rooted, start, (run) =>
-    show(() => {
-      const preview = new Forest(scene, tree);
-      preview.network.add(run);
-      return preview.grown();
-    }),
-  );
-  if (!joint)
-    scene.blood =
-      aorta?.level ??
-      quantile(
-        trunk.map(({ level }) => level),
-        0.7,
-      );
+  const { trunk, aorta, joint } = findRoot(rooted, start, (run) => show(() => withRun(tree, scene, run)));
+  if (aorta ?? (!joint && scene.aortaAxis.length === 0))
+    scene.blood = aorta?.level ?? median(scene.probe.at(trunk.slice(0, BLOOD_STEPS).map(({ centre }) => centre)));
   if (aorta) {
     // Levels from the ostium are the same wherever the click was.
     const { background, noise } = sceneAround(volume, trunk[0].centre);
@@ -130,9 +134,10 @@ export function growTrees(request: TrackRequest, emit: (tree: VesselTree) => voi
     shownAt = performance.now();
   };
   const draw = (randomSeed * Math.SQRT1_2) % 1;
-  const pipes = aortaCandidates(volume);
   const warnings: string[] = [];
   let tree: VesselTree = existing ?? { version: 1, branches: [] };
+  if (seeds.length > 0) show(() => glimpse(volume, tree, seeds[0]));
+  const pipes = aortaCandidates(volume);
   if (seeds.length === 0) {
     const { field, ostia } = findOstia(volume, pipes, draw);
     for (const { start } of ostia) {
@@ -144,7 +149,7 @@ export function growTrees(request: TrackRequest, emit: (tree: VesselTree) => voi
   }
   for (const click of seeds) {
     const field: Field = { scene: sceneAt(volume, click, pipes.at(0)), network: new Network(), draw };
-    const start = vesselNear(field, click);
+    const start = vesselNear(field, click)?.start;
     if (isTracked(tree, start?.centre ?? click, SAME_VESSEL_MM))
       warnings.push(`The vessel at ${describePoint(click)} mm is already part of the tree.`);
     else if (start) tree = withVessel(volume, tree, field, start, show);
