@@ -3,18 +3,16 @@ import json
 import sys
 import time
 
-import SimpleITK as sitk
 import vtk
 from vmtk import vmtkcenterlines
-from vtk.util import numpy_support
 
-mask = sitk.ReadImage(sys.argv[1])
+reader = vtk.vtkNIFTIImageReader()
+reader.SetFileName(sys.argv[1])
+reader.Update()
 branches = {branch["id"]: branch for branch in json.load(open(sys.argv[2]))["branches"]}
-image = vtk.vtkImageData()
-image.SetDimensions(mask.GetSize())
-image.SetSpacing(mask.GetSpacing())
-image.SetOrigin(mask.GetOrigin())
-image.GetPointData().SetScalars(numpy_support.numpy_to_vtk(sitk.GetArrayFromImage(mask).ravel(), deep=True))
+image = reader.GetOutput()
+# The phantom lies along the patient's axes. NIfTI's x and y point the other way.
+image.SetOrigin([sign * reader.GetSFormMatrix().GetElement(axis, 3) for axis, sign in enumerate((-1, -1, 1))])
 surface = vtk.vtkFlyingEdges3D()
 surface.SetInputData(image)
 surface.SetValue(0, 0.5)
@@ -44,4 +42,5 @@ for root in (branch for branch in branches.values() if branch["parent"] is None)
     started = time.perf_counter()
     step.Execute()
     seconds += time.perf_counter() - started
+    assert step.Centerlines.GetNumberOfPoints() > 100
 print(seconds)

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import type { Grid } from '../../core/geometry/grid';
 import { lengthOf } from '../../core/geometry/polyline';
-import { patientPoint } from '../../core/geometry/vec3';
+import { distance, patientPoint } from '../../core/geometry/vec3';
 import type { Vec3 } from '../../core/geometry/vec3';
 import { millilitres } from '../../core/image/mask';
 import { countInRuns } from '../../core/image/runs';
@@ -77,6 +77,13 @@ it('keeps out of a vein that crosses the artery', () => {
   const vein = { ...pipe(1.5, [0, -22, 3.6], [0, 22, 3.6]), valueHu: 220 };
   const tree = track(scanOf([trunk, vein]), [-12, 0, 0]);
   expect(compareTrees(tree, treeOf([trunk])).ov).toBeGreaterThan(0.95);
+});
+
+it('starts at the wall of a lone aorta, whichever way the artery runs from it', () => {
+  const artery = pipe(1.6, [-10, 0, -20], [6, 0, -19], [14, 0, -8], [16, 0, 22]);
+  const tree = track(scanOf([pipe(12, [-12, 0, -40], [-12, 0, 40]), artery]), [15, 0, 5]);
+  expect(distance(childrenOf(tree, null)[0].points[0], [0, 0, -19.4])).toBeLessThan(2);
+  expect(gapTo(tree, [16, 0, 21])).toBeLessThan(1);
 });
 
 describe('one more click', () => {

@@ -6,6 +6,7 @@ import { branchesFrom } from './branches';
 import { Network } from './network';
 import type { Node } from './network';
 import { reversed, STEP_MM } from './particles';
+import { aortaAt } from './pools';
 import { gapBetween } from './root';
 import type { Scene } from './scene';
 import { measureSection } from './section';
@@ -47,7 +48,7 @@ export class Forest {
     return { version: 1, branches };
   }
 
-  /** Like `grown`, with each older root that a new branch runs into made that branch's continuation. */
+  /** Like `grown`, with each older root that a new branch runs into, and that is not at the aorta, made that branch's continuation. */
   joined(): VesselTree {
     const { branches } = this.grown();
     const fresh = branches.slice(this.tree.branches.length);
@@ -66,7 +67,7 @@ export class Forest {
           radiusMm: 0,
         });
       const feeder = fresh.toSorted((a, b) => gapTo(a) - gapTo(b)).at(0);
-      if (!feeder || gapTo(feeder) === Infinity) return branch;
+      if (!feeder || gapTo(feeder) === Infinity || aortaAt(this.scene, reversed(start))) return branch;
       return {
         ...branch,
         parent: feeder.id,

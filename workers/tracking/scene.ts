@@ -20,6 +20,8 @@ export interface Scene {
   blurMm: number;
   /** Places on the ascending aorta's axis, where one has been found. */
   aortaAxis: PatientPoint[];
+  /** Whether the aorta stands upright among other great vessels, so that up is towards the head. */
+  isChest: boolean;
   /** Where the tree leaves the aorta, once that is known. */
   ostium?: PatientPoint;
 }
@@ -57,6 +59,7 @@ export function sceneOf(volume: Volume, places: readonly PatientPoint[]): Scene 
     blood: median(tissue.filter((value) => value >= background + 0.6 * (brightest - background))),
     background,
     aortaAxis: [],
+    isChest: false,
     noise: differences.length > tissue.length / 3 ? quantile(differences, 0.25) / QUARTILE_OF_DIFFERENCE : 0,
     blurMm: Math.hypot(OPTICS_BLUR_MM, 0.3 * Math.hypot(...volume.grid.spacing)),
   };
@@ -79,12 +82,9 @@ export function blurAcross({ grid: { axes, spacing } }: Scene, tangent: Vec3): n
 }
 
 /** Whether a place lies where no coronary artery goes: a vessel that gets there is a graft, or belongs to the chest. */
-export function isBeyondHeart({ ostium, aortaAxis }: Scene, place: PatientPoint): boolean {
+export function isBeyondHeart({ ostium, isChest }: Scene, place: PatientPoint): boolean {
   if (!ostium) return false;
-  // Up is only sure to be towards the head where the aorta was found standing upright.
-  return (
-    distance(ostium, place) > HEART_REACH_MM || (aortaAxis.length > 0 && place[2] > ostium[2] + HEART_ABOVE_OSTIUM_MM)
-  );
+  return distance(ostium, place) > HEART_REACH_MM || (isChest && place[2] > ostium[2] + HEART_ABOVE_OSTIUM_MM);
 }
 
 /** How far blood stands above fat. */

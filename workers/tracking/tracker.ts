@@ -9,11 +9,11 @@ import type { VesselTree } from '../../core/vessels/tree';
 import { nameBranches } from '../measurement/name-branches';
 import { aortaCandidates } from './aorta';
 import type { Pipe } from './aorta';
+import { bridge } from './candidate';
 import { describePoint, noVesselAt, vesselNear } from './click';
 import { follow } from './follow';
 import type { Field } from './follow';
 import { Forest } from './forest';
-import { bridge } from './candidate';
 import { Growth } from './grow';
 import { Network } from './network';
 import { ostiaOf } from './ostia';
@@ -49,18 +49,24 @@ const SHOWN_EVERY_MS = 60;
 /** A click this near a tracked lumen means that vessel. */
 const SAME_VESSEL_MM = 0.5;
 
-function sceneAt(volume: Volume, place: PatientPoint, aorta?: Pipe): Scene {
+function sceneAt(volume: Volume, place: PatientPoint, [aorta, ...others]: Pipe[]): Scene {
   const scene = sceneAround(volume, place);
   if (!aorta) return scene;
   const aortaAxis = aorta.discs.map(({ centre }) => centre);
   // Until the ostium is found, the heart is bounded from as high in the root as an ostium may be.
-  const heart = { ...scene, blood: aorta.level, aortaAxis, ostium: moved(aortaAxis[0], [0, 0, ROOT_HEIGHT_MM]) };
+  const heart = {
+    ...scene,
+    blood: aorta.level,
+    aortaAxis,
+    isChest: others.length > 0,
+    ostium: moved(aortaAxis[0], [0, 0, ROOT_HEIGHT_MM]),
+  };
   return isBeyondHeart(heart, place) ? { ...scene, blood: aorta.level } : heart;
 }
 
-function isTracked({ branches }: VesselTree, place: PatientPoint, marginMm: number): boolean {
+function isTracked({ branches }: VesselTree, place: PatientPoint): boolean {
   const { tube, segment, distanceMm } = nearestOnTubes(branches)(place);
-  return tube >= 0 && distanceMm < branches[tube].radii[segment] + marginMm;
+  return tube >= 0 && distanceMm < branches[tube].radii[segment] + SAME_VESSEL_MM;
 }
 
 function withRun(tree: VesselTree, scene: Scene, run: Section[]): VesselTree {
@@ -72,7 +78,7 @@ function withRun(tree: VesselTree, scene: Scene, run: Section[]): VesselTree {
 /** The first stretch of the clicked vessel, which can be shown before the aorta has been looked for. */
 function glimpse(volume: Volume, tree: VesselTree, click: PatientPoint): VesselTree {
   const field: Field = { scene: sceneAround(volume, click), network: new Network(), draw: 0 };
-  const run = isTracked(tree, click, SAME_VESSEL_MM) ? undefined : vesselNear(field, click)?.run;
+  const run = isTracked(tree, click) ? undefined : vesselNear(field, click)?.run;
   return run ? withRun(tree, field.scene, run) : tree;
 }
 
@@ -88,14 +94,14 @@ function withVessel(
   const forest = new Forest(scene, tree);
   const rooted = { ...field, network: forest.network };
   const { trunk, aorta, joint } = findRoot(rooted, start, (run) => show(() => withRun(tree, scene, run)));
-  if (aorta ?? (!joint && scene.aortaAxis.length === 0))
-    scene.blood = aorta?.level ?? median(scene.probe.at(trunk.slice(0, BLOOD_STEPS).map(({ centre }) => centre)));
   if (aorta) {
     // Levels from the ostium are the same wherever the click was.
     const { background, noise } = sceneAround(volume, trunk[0].centre);
-    Object.assign(scene, { background, noise, ostium: trunk[0].centre });
+    Object.assign(scene, { blood: aorta.level, background, noise, ostium: trunk[0].centre });
+    if (!isInAorta(scene, aorta)) Object.assign(scene, { aortaAxis: [], isChest: false });
+  } else if (!joint && scene.aortaAxis.length === 0) {
+    scene.blood = median(scene.probe.at(trunk.slice(0, BLOOD_STEPS).map(({ centre }) => centre)));
   }
-  if (aorta && !isInAorta(scene, aorta)) scene.aortaAxis = [];
   const growth = new Growth(rooted, true);
   const trace = follow(rooted, trunk[trunk.length - 1]);
   const sections = refined(scene, [...trunk, ...trace.poses.slice(1)]);
@@ -112,7 +118,11 @@ function withVessel(
 
 function findOstia(volume: Volume, pipes: Pipe[], draw: number): { field: Field; ostia: Ostium[] } {
   for (const pipe of pipes.slice(0, PIPES_TRIED)) {
-    const field = { scene: sceneAt(volume, pipe.discs[0].centre, pipe), network: new Network(), draw };
+    const field = {
+      scene: sceneAt(volume, pipe.discs[0].centre, [pipe, ...pipes.filter((other) => other !== pipe)]),
+      network: new Network(),
+      draw,
+    };
     const ostia = ostiaOf(field, pipe);
     if (ostia.length > 0) return { field, ostia };
   }
@@ -141,16 +151,16 @@ export function growTrees(request: TrackRequest, emit: (tree: VesselTree) => voi
   if (seeds.length === 0) {
     const { field, ostia } = findOstia(volume, pipes, draw);
     for (const { start } of ostia) {
-      if (!isTracked(tree, start.centre, SAME_VESSEL_MM))
+      if (!isTracked(tree, start.centre))
         tree = withVessel(volume, tree, { ...field, scene: { ...field.scene } }, start, show);
     }
     if (ostia.length === 1)
       warnings.push(`Only the ${ostia[0].side} coronary artery was found. Click inside the other to add it.`);
   }
   for (const click of seeds) {
-    const field: Field = { scene: sceneAt(volume, click, pipes.at(0)), network: new Network(), draw };
+    const field: Field = { scene: sceneAt(volume, click, pipes), network: new Network(), draw };
     const start = vesselNear(field, click)?.start;
-    if (isTracked(tree, start?.centre ?? click, SAME_VESSEL_MM))
+    if (isTracked(tree, start?.centre ?? click))
       warnings.push(`The vessel at ${describePoint(click)} mm is already part of the tree.`);
     else if (start) tree = withVessel(volume, tree, field, start, show);
     else throw noVesselAt(field, click);
