@@ -12,7 +12,7 @@ export interface Eigen {
 }
 
 /** The roots of the characteristic cubic in descending order, by its trigonometric solution. */
-export function eigenvalues([xx, yy, zz, xy, xz, yz]: Symmetric3): Vec3 {
+function eigenvalues([xx, yy, zz, xy, xz, yz]: Symmetric3): Vec3 {
   const mean = (xx + yy + zz) / 3;
   const a = xx - mean;
   const b = yy - mean;

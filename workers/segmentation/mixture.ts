@@ -48,10 +48,6 @@ function vesselDensity({ counts, binWidth }: Histogram, weight: number): number 
   return weight / (counts.length * binWidth);
 }
 
-export function modeOf({ shape, mean, sigma }: Component): number {
-  return shape === 'gaussian' ? mean : Math.SQRT2 * sigma;
-}
-
 function emStep({ histogram, background, vesselWeight }: Mixture): Mixture {
   const total = totalOf(histogram);
   const uniform = vesselDensity(histogram, vesselWeight);

@@ -24,6 +24,7 @@ export interface Background extends Pick<Survey, 'tissueOffsets' | 'hounsfield'>
 
 const MOST_PROBES = 2000;
 const WHITE_ROUGHNESS_RATIO = 0.9;
+/** Of the range of values. */
 const LEAST_NOISE_SHARE = 0.002;
 /** The median of a normal deviate's size. */
 const HALF_NORMAL_MEDIAN = 0.6745;

@@ -13,6 +13,7 @@ const CROWDED = { isolation: 0.25, significance: 10 };
 const ISOLATION = { none: 0.5, full: 0.9 };
 /** What a ridge of noise typically reaches. */
 const CHANCE_SIGNIFICANCE = 2.2;
+/** The product of h₁ both ways, which two ridges reach when each points within about 30° of the other. */
 const LEAST_ALIGNMENT = 0.55;
 /** Along one vessel, neighbours differ in contrast and in scale by less than this factor. */
 const MOST_RATIO = 2.5;

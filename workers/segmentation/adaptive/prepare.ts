@@ -19,6 +19,7 @@ import { WALL_COLUMNS } from './walls';
 interface Filtered extends RidgeGraph {
   volume: Volume;
   finest: Level;
+  finestNoise: number;
   background: Background;
 }
 
@@ -55,7 +56,7 @@ async function findRidgeGraph(
 }
 
 async function label(
-  { background, finest, ...filtered }: Filtered,
+  { background, finest, finestNoise, ...filtered }: Filtered,
   sensitivity: number,
   context: JobContext,
 ): Promise<Labelling> {
@@ -64,7 +65,6 @@ async function label(
   const selecting = { ...filtered, hounsfield, tissueLevel, noise, sensitivity };
   const { accepted, sweeps, blood, boneLevel } = await runTask('segmentation', 'selectRidges', selecting, context);
 
-  const finestNoise = noiseAt(finest, volume, background);
   const fitting = {
     ...filtered,
     accepted,
@@ -106,7 +106,13 @@ export async function prepareAdaptive(source: Volume, context: JobContext): Prom
     buildScaleSpace(volume, partOf(context, 0, 0.5)),
   ]);
   const graph = await findRidgeGraph(volume, levels, background, partOf(context, 0.5, 1));
-  const filtered = { volume, finest: levels[0], background, ...graph };
+  const filtered = {
+    volume,
+    finest: levels[0],
+    finestNoise: noiseAt(levels[0], volume, background),
+    background,
+    ...graph,
+  };
   return {
     mixture: background.mixture,
     label: async (sensitivity, labelling) => {

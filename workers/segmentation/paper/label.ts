@@ -48,7 +48,7 @@ function costOfVessel({ volume: { voxels }, mixture, settings }: LabelOrder): Co
   return (offset) => costs[clamp(Math.floor((voxels[offset] - start) / binWidth), 0, costs.length - 1)] - bonus;
 }
 
-export function bonusOf({ sensitivity }: SegmentationSettings): number {
+function bonusOf({ sensitivity }: SegmentationSettings): number {
   return SENSITIVITY_LOG_ODDS * (sensitivity - 0.5);
 }
 
