@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { OPERATION_NAMES } from '../../core/editing/operations';
 import type { Operation } from '../../core/editing/operations';
 import { InputError } from '../../core/errors';
 import { centreOf } from '../../core/geometry/grid';
@@ -41,7 +42,10 @@ test('250 random edits of every kind are undone and redone, state for state', as
   const session = new Session(folder, { pathOf: async () => path, offer: async () => source }, () => undefined);
   await session.openStudy(source, 0);
   const { study } = session;
-  const ids = ['A', 'B'].map((name) => study.add('Add', name, { method: 'drawn', parameters: {} }));
+  // Random edits seldom leave empty slices between drawn ones, so the first edit interpolates between two.
+  const slice = obliqueGrid.size[0] * obliqueGrid.size[1];
+  const twoSlices = Uint32Array.of(slice, slice, 4 * slice, slice);
+  const ids = ['A', 'B'].map((name) => study.add('Add', name, { method: 'drawn', parameters: {} }, twoSlices));
   const state = () => ids.map((id) => study.runsOf(id).join()).join('|');
   const states = [state()];
   const kinds = new Set<string>();
@@ -49,7 +53,8 @@ test('250 random edits of every kind are undone and redone, state for state', as
   while (states.length <= 250) {
     const [id, otherId] = random.uniform() < 0.5 ? ids : ids.toReversed();
     const operations = operationsAt(random, otherId);
-    const operation = operations[Math.floor(random.uniform() * operations.length)];
+    const picked = operations[Math.floor(random.uniform() * operations.length)];
+    const operation = states.length === 1 ? { kind: 'interpolate' } : picked;
     const outcome = await Promise.resolve(editingHandlers.editSegmentation({ id, operation }, session)).catch((error) =>
       expect(error).toBeInstanceOf(InputError),
     );
@@ -58,7 +63,7 @@ test('250 random edits of every kind are undone and redone, state for state', as
     states.push(state());
     kinds.add(operation.kind);
   }
-  expect(kinds.size).toBe(14);
+  expect([...kinds].sort()).toEqual(Object.keys(OPERATION_NAMES).sort());
   for (const earlier of states.toReversed().slice(1)) expect((study.undo(), state())).toBe(earlier);
   for (const later of states.slice(1)) expect((study.redo(), state())).toBe(later);
   await session.flush();
