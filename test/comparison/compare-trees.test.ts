@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { compareTrees } from '../../../workers/comparison/compare-trees';
+import { compareTrees } from '../../workers/comparison/compare-trees';
 
 const line = (id, parent, from, to, radii = [1, 1]) => ({ id, parent, name: null, points: [from, to], radii });
 const tree = (...branches) => ({ version: 1 as const, branches });
