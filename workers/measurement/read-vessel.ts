@@ -72,7 +72,9 @@ export function readVessel(
     if (referenceMm[n] < LEAST_GRADED_DIAMETER_MM) doubts[n] ??= 'small';
     else if (!nearDrawn[n] && isTooFaint(scanner, measured, n, automatic[n])) doubts[n] ??= 'faint';
     const lumen = isMouth ? withArea(section, (Math.PI * automatic[n] ** 2) / 4) : section;
-    return { ...lumen, referenceMm: referenceMm[n], assessed: doubts[n] === undefined };
+    // Inside the parent the contour is only the reference, and would take in the parent's calcium or struts.
+    const isBorrowed = isMouth && n < course.insideParent && fits[n].layers !== 'plain';
+    return { ...lumen, referenceMm: referenceMm[n], assessed: doubts[n] === undefined && !isBorrowed };
   });
 
   const lesions: Lesion[] = [];
