@@ -43,4 +43,5 @@ for root in (branch for branch in branches.values() if branch["parent"] is None)
     step.Execute()
     seconds += time.perf_counter() - started
     assert step.Centerlines.GetNumberOfPoints() > 100
-print(seconds)
+# VMTK prints to the same stream, so the figure is marked.
+print(f"seconds={seconds};")

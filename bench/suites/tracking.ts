@@ -39,7 +39,7 @@ async function measureHeart(bench: Bench, size: Vec3, hasPeers: boolean): Promis
     [...peerScript('centrelines.py', process.env.OSTIUM_VMTK_PYTHON), truth, truthTree],
     1,
   );
-  const seconds = Number(stdout.trim().split('\n').at(-1));
+  const seconds = Number(/seconds=(.*?);/.exec(stdout)?.[1]);
   bench.report({
     job,
     ours,
