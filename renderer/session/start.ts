@@ -3,12 +3,13 @@ import { dropEngineLink } from './engine';
 import { startMirroring } from './mirror';
 import { notify } from './notices';
 import { openPath } from './opening';
-import { useSession } from './store';
+import { NO_STUDY, useSession } from './store';
 
 function recoverFromEngineDeath(): void {
   const { study } = useSession.getState();
   dropEngineLink();
-  useSession.setState({ jobs: [] });
+  // The study goes too, or it would take edits that the new engine cannot yet apply.
+  useSession.setState({ ...NO_STUDY, jobs: [] });
   const outcome = study ? ' Your saved work is being reopened.' : '';
   notify({ kind: 'error', message: `The engine stopped, perhaps for lack of memory, and was restarted.${outcome}` });
   if (study) void openPath(study.source, study.series.index);

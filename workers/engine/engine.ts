@@ -38,4 +38,5 @@ parentPort.on('message', ({ ports: [port] }) => {
   session.announce();
 });
 
+process.env.OSTIUM_BEHIND_WINDOW = 'true';
 startPool();

@@ -1,3 +1,4 @@
+import { constants, getPriority, setPriority } from 'node:os';
 import type { MessagePort } from 'node:worker_threads';
 import { replyOf } from '../../core/contract/method';
 import type { Reply } from '../../core/contract/method';
@@ -10,6 +11,9 @@ export interface TaskRequest {
   input: unknown;
   events?: MessagePort;
 }
+
+// Behind a window, tasks give way to drawing and to the brush. On Linux a priority is a thread's own.
+if (process.env.OSTIUM_BEHIND_WINDOW) setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 
 type Task = (input: unknown, emit: (event: unknown) => void) => unknown;
 
