@@ -10,6 +10,7 @@ import { childrenOf } from '../../core/vessels/tree';
 import type { VesselTree } from '../../core/vessels/tree';
 import { compareTrees } from '../../workers/comparison/compare-trees';
 import { readTree } from '../../workers/contours/tree-files';
+import { openScan } from '../../workers/formats/open';
 import { cohortHeart } from '../../workers/phantoms/heart/heart';
 import { trackTree } from '../../workers/tracking/track';
 import { ostium, ostiumJson } from '../support/command';
@@ -76,6 +77,26 @@ describe.skipIf(!hasTestData)('real chest scans', () => {
     expect(gapTo(landmark('chest-bypass', 'LAD_mid'))).toBeLessThan(3);
     expect(volumeMl).toBeLessThan(4);
     expect(branches.reduce((sum, { points }) => sum + lengthOf(points), 0)).toBeLessThan(320);
+  });
+
+  it('takes no graft for the RCA in chest-bypass', async () => {
+    const { branches, gapTo } = await track('chest-bypass');
+    expect(branches.filter(({ parent }) => parent === null).map(({ name }) => name)).toEqual(['LM']);
+    expect(gapTo(landmark('chest-bypass', 'LAD_mid'))).toBeLessThan(3);
+  });
+
+  it('refuses clicks beside the things that look like an artery', async () => {
+    const { volume } = await openScan(testData('cta/chest-calcified/dicom'), undefined, unattended);
+    // Model-labelled on axial slices.
+    const places = {
+      myocardium: patientPoint(112, -31, -735),
+      trabeculae: patientPoint(102, -61, -749),
+      'chest wall beside a rib': patientPoint(166, -41, -757),
+      'chest wall beside the sternum': patientPoint(35, -88, -674),
+      'lung beside a vessel': patientPoint(109, 2, -662),
+    };
+    for (const [name, click] of Object.entries(places))
+      await expect(trackTree(volume, { seeds: [click] }, unattended), name).rejects.toThrow(/no vessel/);
   });
 
   it('refuses a click in the aorta, and writes nothing', () => {

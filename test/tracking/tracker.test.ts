@@ -79,6 +79,15 @@ it('keeps out of a vein that crosses the artery', () => {
   expect(compareTrees(tree, treeOf([trunk])).ov).toBeGreaterThan(0.95);
 });
 
+it('refuses a vessel with lung all round it, but not one with lung beyond its fat', () => {
+  const volume = scanOf([trunk]);
+  const inLung = { ...volume, voxels: volume.voxels.map((hu) => 400 + 2.6 * (hu - 400)) };
+  expect(() => track(inLung, [0, 0, 0])).toThrow(/no vessel/);
+  const half = volume.voxels.length / 2 + 4 * volume.grid.size[0] * volume.grid.size[1];
+  volume.voxels.fill(-850, half);
+  expect(compareTrees(track(volume, [0, 0, 0]), treeOf([trunk])).ov).toBeGreaterThan(0.95);
+});
+
 it('starts at the wall of a lone aorta, whichever way the artery runs from it', () => {
   const artery = pipe(1.6, [-10, 0, -20], [6, 0, -19], [14, 0, -8], [16, 0, 22]);
   const tree = track(scanOf([pipe(12, [-12, 0, -40], [-12, 0, 40]), artery]), [15, 0, 5]);

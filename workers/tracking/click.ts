@@ -6,6 +6,7 @@ import { follow } from './follow';
 import type { Field, Trace } from './follow';
 import { reversed } from './particles';
 import { bestTube, settled, strongest } from './leads';
+import { isInLung, isInVentricle } from './lookalikes';
 import { Network } from './network';
 import { poolLevel } from './pools';
 import { faintestContrast } from './scene';
@@ -53,6 +54,7 @@ export function vesselNear(field: Field, click: PatientPoint): { start: Section;
     const sections = [...traces[1].poses.toReversed(), ...traces[0].poses].map((pose) => measureSection(scene, pose));
     if (typical(sections, 'enhancement') < LEAST_ENHANCEMENT || isAwash(scene, sections, LEAST_CLOSURE.long)) return [];
     tried.add(sections);
+    if (isInLung(scene, sections) || isInVentricle(scene, sections)) return [];
     const merit =
       (Math.min(evidence, TRIAL_MM) * (start.level - scene.background) * Math.sqrt(start.contrast)) /
       (1 + 0.25 * missMm);
@@ -65,6 +67,6 @@ export function noVesselAt({ scene }: Field, click: PatientPoint): InputError {
   return new InputError(
     poolLevel(scene, click) !== undefined && scene.blood - scene.background > 6 * scene.noise
       ? `The click at ${describePoint(click)} mm is in a wide, even region such as the aorta or a chamber, not in a vessel that can be tracked. Click inside a coronary artery.`
-      : `There is no vessel at ${describePoint(click)} mm. Click inside the bright lumen of a coronary artery.`,
+      : `There is no vessel at ${describePoint(click)} mm that could be a coronary artery. Click inside the bright lumen of one.`,
   );
 }

@@ -26,6 +26,7 @@ export interface Ostium {
   side: Side;
   /** A plain section near its origin. */
   start: Section;
+  origin: PatientPoint;
   merit: number;
 }
 
@@ -41,6 +42,8 @@ const TRIED_A_SIDE = 9;
 const TRIAL_MM = 40;
 /** A coronary artery goes on for longer than a wisp of the atrial appendage or a streak of contrast. */
 const LEAST_EVIDENCE_MM = 14;
+/** The right ostium is usually the lower. What leaves the aorta this far above the left one is a graft. */
+const GRAFT_ABOVE_LEFT_MM = 18;
 /** From the right sinus towards the left one. */
 const LEFTWARDS: Vec3 = normalized([0.55, 0.8, 0.15]);
 
@@ -113,8 +116,10 @@ export function ostiaOf({ scene, draw }: Field, pipe: Pipe): Ostium[] {
     const origin = [reversed(sections[0]), sections[sections.length - 1]].find((end) => aortaAt(scene, end));
     if (!origin || isAwash(scene, sections, LEAST_CLOSURE.short)) continue;
     const merit = Math.min(evidence, TRIAL_MM) * typical(sections, 'radiusMm') * typical(sections, 'contrast');
-    ostia.push({ side: sideOf(origin), start, merit });
+    ostia.push({ side: sideOf(origin), start, origin: origin.centre, merit });
   }
   ostia.sort((a, b) => b.merit - a.merit);
-  return SIDES.flatMap((side) => ostia.find((ostium) => ostium.side === side) ?? []);
+  const [left, right] = SIDES.map((side) => ostia.find((ostium) => ostium.side === side));
+  const isGraft = left && right && right.origin[2] > left.origin[2] + GRAFT_ABOVE_LEFT_MM;
+  return [left, isGraft ? undefined : right].filter((ostium) => ostium !== undefined);
 }

@@ -57,6 +57,15 @@ export function poolsAhead(scene: Scene, end: Pose, reachMm: number, dip: number
   });
 }
 
+/** Whether a place lies within the aorta, however near its wall. */
+export function isWithinAorta(scene: Scene, place: PatientPoint): boolean {
+  return BALL.some((direction) => {
+    const centre = moved(place, direction, POOL_RADIUS_MM - 1);
+    const level = poolLevel(scene, centre);
+    return level !== undefined && isInAorta(scene, { centre, level });
+  });
+}
+
 export function axisNear({ aortaAxis }: Scene, place: Vec3): PatientPoint[] {
   return aortaAxis.filter((onAxis) => distance(onAxis, place) < ROOT_REACH_MM);
 }

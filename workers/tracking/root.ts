@@ -4,13 +4,14 @@ import { follow } from './follow';
 import type { Field } from './follow';
 import { originAmong } from './candidate';
 import { Growth } from './grow';
-import { reversed } from './particles';
+import { reversed, STEP_MM } from './particles';
 import { Network, upstreamOf } from './network';
 import type { Node } from './network';
 import type { Pose } from './particles';
-import { aortaAt, axisNear } from './pools';
+import { aortaAt, axisNear, isWithinAorta } from './pools';
 import type { Pool } from './pools';
 import { refined } from './refine';
+import type { Scene } from './scene';
 import type { Section } from './section';
 
 /** Where the vessel of a click gets its blood: from the aorta, from a tree that is there already, or from nowhere seen. */
@@ -28,6 +29,14 @@ const LONGEST_GAP_MM = 25;
 
 function calibreAt(tip: Node): number {
   return median(upstreamOf(tip, CALIBRE_STEPS).map(({ radiusMm }) => radiusMm));
+}
+
+/** An artery that leaves at a tangent leads the filter on into the sinus. This is its trunk without that stretch. */
+function fromWall(scene: Scene, trunk: Section[]): Section[] {
+  const inside = trunk
+    .slice(0, Math.min(OVERSHOOT_STEPS, trunk.length - 1))
+    .findLastIndex(({ centre }) => isWithinAorta(scene, centre));
+  return trunk.slice(Math.max(0, inside));
 }
 
 /** The length of the gap between two ends that face each other, and else infinity. */
@@ -50,12 +59,14 @@ function jointFor(tree: Network, end: Node): Node | undefined {
 
 /**
  * Explores from `start` in every direction until a branch, as wide as any so far, opens into the aorta or meets the
- * field's tree. Failing that, the widest end is the root. `onFirst` is given the vessel of the click itself.
+ * field's tree. Failing that within `mostMm` of vessel, the widest end is the root. `onFirst` is given the vessel of the
+ * click itself.
  */
 export function findRoot(
   { scene, network: tree, draw }: Field,
   start: Section,
   onFirst: (run: Section[]) => void,
+  mostMm = Infinity,
 ): Root {
   const field: Field = { scene, network: new Network(), draw };
   const growth = new Growth(field, false);
@@ -88,7 +99,7 @@ export function findRoot(
       );
       for (const node of [end, ...overshoot]) {
         const aorta = aortaAt(scene, node);
-        if (aorta) return { trunk: trunkFrom(node), aorta };
+        if (aorta) return { trunk: fromWall(scene, trunkFrom(node)), aorta };
       }
     }
     for (const end of ends) {
@@ -106,6 +117,7 @@ export function findRoot(
   for (const run of growth.branches()) {
     const root = rootAmong([run]);
     if (root) return root;
+    if (field.network.nodes.length * STEP_MM > mostMm) break;
   }
   const [widest] = tips.filter(({ children }) => children.length === 0).sort((a, b) => calibreAt(b) - calibreAt(a));
   // The pipe that was taken for the aorta may have been something else.

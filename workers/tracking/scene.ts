@@ -81,6 +81,15 @@ export function blurAcross({ grid: { axes, spacing } }: Scene, tangent: Vec3): n
   return Math.sqrt(variance);
 }
 
+/**
+ * Thick slices blur a cross-section more one way than the other, and the geometric mean of the two is what dims a thin
+ * vessel. `blurMm`, their root mean square, would make a vein seem as bright as an artery.
+ */
+export function dimmingBlur({ grid }: Scene, blurMm: number): number {
+  const leastVariance = OPTICS_BLUR_MM ** 2 + Math.min(...grid.spacing) ** 2 / 4;
+  return Math.sqrt(Math.sqrt(leastVariance * (2 * blurMm ** 2 - leastVariance)));
+}
+
 /** Whether a place lies where no coronary artery goes: a vessel that gets there is a graft, or belongs to the chest. */
 export function isBeyondHeart({ ostium, isChest }: Scene, place: PatientPoint): boolean {
   if (!ostium) return false;

@@ -2,7 +2,7 @@ import { moved, perpendiculars } from '../../core/geometry/vec3';
 import type { PatientPoint } from '../../core/geometry/vec3';
 import { spoke, spokes } from '../../core/geometry/directions';
 import type { Pose } from './particles';
-import { airLevel, blurAcross, denseLevel, spanOf } from './scene';
+import { airLevel, blurAcross, denseLevel, dimmingBlur, spanOf } from './scene';
 import type { Scene } from './scene';
 import { clamp, mean, median } from '../../core/statistics';
 
@@ -112,8 +112,9 @@ export function measureSection(scene: Scene, { centre, tangent, radiusMm }: Pose
   const trust = drops.map((drop) => (drop > OPEN_RAY * usualDrop ? Math.min(1, drop / usualDrop) : 0));
   const [radius, u, v] = usualDrop > 0 ? fitCircle(walls, trust) : [radiusMm, 0, 0];
   // Blur leaves this share of a thin tube's contrast at its centre. At half height even a line is 1.18 σ wide.
-  const trueSquared = Math.max(THINNEST_MM ** 2, 1.4 * (radius ** 2 - (1.18 * blurMm) ** 2));
-  const peakShare = 1 - Math.exp(-trueSquared / (2 * blurMm ** 2));
+  const dimmingMm = dimmingBlur(scene, blurMm);
+  const trueSquared = Math.max(THINNEST_MM ** 2, 1.4 * (radius ** 2 - (1.18 * dimmingMm) ** 2));
+  const peakShare = 1 - Math.exp(-trueSquared / (2 * dimmingMm ** 2));
   return {
     centre: moved(centre, spoke(...plane, Math.atan2(v, u)), Math.min(radiusMm, Math.hypot(u, v))),
     tangent,

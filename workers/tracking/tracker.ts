@@ -15,6 +15,7 @@ import { follow } from './follow';
 import type { Field } from './follow';
 import { Forest } from './forest';
 import { Growth } from './grow';
+import { isDoubtful } from './lookalikes';
 import { Network } from './network';
 import { ostiaOf } from './ostia';
 import type { Ostium } from './ostia';
@@ -46,6 +47,8 @@ const ROOT_HEIGHT_MM = 25;
 /** With no aorta, blood is what the tree's first steps hold. */
 const BLOOD_STEPS = 60;
 const SHOWN_EVERY_MS = 60;
+/** Longer than any way to an ostium. Bone offers no end of false branches to explore. */
+const DOUBTFUL_SEARCH_MM = 350;
 /** A click this near a tracked lumen means that vessel. */
 const SAME_VESSEL_MM = 0.5;
 
@@ -82,18 +85,25 @@ function glimpse(volume: Volume, tree: VesselTree, click: PatientPoint): VesselT
   return run ? withRun(tree, field.scene, run) : tree;
 }
 
-/** `tree` with the vessel at `start`, all the way from its source, and all that it feeds. */
+/** `tree` with the vessel at `start`, all the way from its source, and all that it feeds. If it `needsSource` and has none, nothing. */
 function withVessel(
   volume: Volume,
   tree: VesselTree,
   field: Field,
   start: Section,
   show: (tree: () => VesselTree) => void,
-): VesselTree {
+  needsSource = false,
+): VesselTree | undefined {
   const { scene } = field;
   const forest = new Forest(scene, tree);
   const rooted = { ...field, network: forest.network };
-  const { trunk, aorta, joint } = findRoot(rooted, start, (run) => show(() => withRun(tree, scene, run)));
+  const { trunk, aorta, joint } = findRoot(
+    rooted,
+    start,
+    (run) => show(() => withRun(tree, scene, run)),
+    needsSource ? DOUBTFUL_SEARCH_MM : Infinity,
+  );
+  if (needsSource && !aorta && !joint) return undefined;
   if (aorta) {
     // Levels from the ostium are the same wherever the click was.
     const { background, noise } = sceneAround(volume, trunk[0].centre);
@@ -152,18 +162,24 @@ export function growTrees(request: TrackRequest, emit: (tree: VesselTree) => voi
     const { field, ostia } = findOstia(volume, pipes, draw);
     for (const { start } of ostia) {
       if (!isTracked(tree, start.centre))
-        tree = withVessel(volume, tree, { ...field, scene: { ...field.scene } }, start, show);
+        tree = withVessel(volume, tree, { ...field, scene: { ...field.scene } }, start, show) ?? tree;
     }
     if (ostia.length === 1)
       warnings.push(`Only the ${ostia[0].side} coronary artery was found. Click inside the other to add it.`);
   }
   for (const click of seeds) {
     const field: Field = { scene: sceneAt(volume, click, pipes), network: new Network(), draw };
-    const start = vesselNear(field, click)?.start;
-    if (isTracked(tree, start?.centre ?? click))
+    const vessel = vesselNear(field, click);
+    if (isTracked(tree, vessel?.start.centre ?? click)) {
       warnings.push(`The vessel at ${describePoint(click)} mm is already part of the tree.`);
-    else if (start) tree = withVessel(volume, tree, field, start, show);
-    else throw noVesselAt(field, click);
+      continue;
+    }
+    // A scan with no aorta has no source to ask for, and a place beyond the heart leads to none.
+    const needsSource = vessel !== undefined && pipes.length > 0 && isDoubtful(field.scene, vessel.run);
+    const isHopeless = !vessel || (needsSource && field.scene.aortaAxis.length === 0);
+    const grown = isHopeless ? undefined : withVessel(volume, tree, field, vessel.start, show, needsSource);
+    if (!grown) throw noVesselAt(field, click);
+    tree = grown;
   }
   return { tree: nameBranches(tree), warnings };
 }

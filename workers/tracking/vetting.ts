@@ -16,10 +16,12 @@ const FIRST_STEPS = 22;
 /** A branch needs this much evidence clear of the tree, and more for each millimetre of gap before it. */
 const LEAST_EVIDENCE_MM = 3;
 /** With this much evidence, a branch may be faint in places, or end at a chamber. */
-const AMPLE_EVIDENCE_MM = 14;
+export const AMPLE_EVIDENCE_MM = 14;
 /** As shares of the lumen's height above fat. An artery in muscle has about a half. */
 export const LEAST_CLOSURE = { short: 0.38, long: 0.32 };
 const WIDEST_SHORT_MM = 2.1;
+/** A branch may be a little wider than its parent, but not once it is as wide as the tip of the atrial appendage. */
+const WIDEST_BRANCH_MM = 3.2;
 /** Contrast only fades downstream. What is much brighter than its parent is bone, wire or a chamber. */
 const MOST_BRIGHTENING = 1.45;
 
@@ -46,7 +48,10 @@ function isTooWide(scene: Scene, { sections, isContinuation }: Candidate, parent
   // A stenosis may narrow the parent just here, so a crisp lumen is compared with more of it. An appendage is not crisp.
   const isCrisp = typical(first, 'contrast') > 0.62 * heightOf(scene, first);
   const widestMm = isContinuation ? 1.35 * calibre(50) + 0.2 : isCrisp ? 1.2 * calibre(60) + 0.2 : 1.1 * calibre(8);
-  return typical(first, 'radiusMm') > widestMm;
+  const isAppendage = [first, sections].some(
+    (run) => typical(run, 'radiusMm') > Math.max(WIDEST_BRANCH_MM, calibre(60)),
+  );
+  return isAppendage || typical(first, 'radiusMm') > widestMm;
 }
 
 /** Why a candidate is not a branch of this artery, if it is not. In a tree that is not `rooted` it may be the trunk. */
