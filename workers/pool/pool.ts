@@ -5,7 +5,7 @@ import { valueOf } from '../../core/contract/method';
 import type { Reply } from '../../core/contract/method';
 import { messageOf } from '../../core/errors';
 import { builtFile } from '../files/built-file';
-import { subjects } from './subjects';
+import { callTask } from './subjects';
 import type { Subject, TasksOf } from './subjects';
 import type { TaskRequest } from './thread';
 
@@ -62,8 +62,7 @@ export async function runTask<S extends Subject, Name extends keyof TasksOf<S> &
 ): Promise<OutputOf<TasksOf<S>[Name]>> {
   signal.throwIfAborted();
   if (staysOnThisThread) {
-    const tasks = (await subjects[subject]()) as unknown as Record<string, (input: unknown, emit: unknown) => never>;
-    return tasks[name](input, onEvent ?? (() => undefined));
+    return (await callTask(subject, name, input, (event) => onEvent?.(event as never))) as OutputOf<TasksOf<S>[Name]>;
   }
   const channel = onEvent && new MessageChannel();
   if (onEvent) channel?.port1.on('message', onEvent);

@@ -1,5 +1,5 @@
 /** Each subject's tasks, loaded by a thread only when it first needs them. */
-export const subjects = {
+const subjects = {
   aneurysm: () => import('../aneurysm/tasks'),
   comparison: () => import('../comparison/tasks'),
   contours: () => import('../contours/tasks'),
@@ -17,3 +17,11 @@ export const subjects = {
 export type Subject = keyof typeof subjects;
 
 export type TasksOf<S extends Subject> = Awaited<ReturnType<(typeof subjects)[S]>>;
+
+type Emit = (event: unknown) => void;
+
+/** Runs a task on the calling thread. */
+export async function callTask(subject: Subject, name: string, input: unknown, emit: Emit): Promise<unknown> {
+  const tasks = (await subjects[subject]()) as unknown as Record<string, (input: unknown, emit: Emit) => unknown>;
+  return tasks[name](input, emit);
+}
