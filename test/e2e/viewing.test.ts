@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { voxelCount } from '../../core/geometry/grid';
-import { distance, dot, moved } from '../../core/geometry/vec3';
+import { distance, moved } from '../../core/geometry/vec3';
 import type { Vec3 } from '../../core/geometry/vec3';
 import { unattended } from '../../core/job';
 import { SLICE_IDS } from '../../renderer/views/view';
@@ -21,8 +21,10 @@ import {
   clickAt,
   cursorOf,
   dragThrough,
+  drawnBy,
   geometryOf,
   goTo,
+  lettersIn,
   onScreen,
   openScanIn,
   scanShown,
@@ -58,9 +60,7 @@ const write = (storage: Storage, ...phases: ((point: Vec3) => number)[]) =>
   writeMarkedScan(join(folder, `${files++}.nrrd`), storage, ...phases);
 const loseContexts = () =>
   page.evaluate(`contexts.splice(0).forEach((gl) => gl.getExtension('WEBGL_lose_context')?.loseContext())`);
-const lettersIn = async (id: ViewId) => (await page.locator(`#view-${id} .letter`).allTextContents()).join(' ');
 const cornerOf = (id: ViewId) => page.locator(`#view-${id} .slice-place`).textContent();
-const drawnBy = (who: string) => page.locator(`#view-axial [data-drawn-by=${who}]`).waitFor();
 
 async function open(storage: Storage, value = markedValue) {
   await openScanIn(app, write(storage, value));
@@ -71,62 +71,6 @@ async function chooseLayout(name: string) {
   await page.getByRole('button', { name: 'Layout' }).click();
   await page.getByRole('menuitem', { name }).click();
 }
-
-describe.each(Object.entries(STORAGES))('a scan stored %s', (_, storage) => {
-  /** The ball is left, anterior and superior: which side of each view's middle that is, across and down. */
-  const SIDES = { axial: [1, -1], coronal: [1, -1], sagittal: [-1, -1] };
-
-  async function expectBallUnderOverlay() {
-    for (const id of SLICE_IDS) {
-      const view = await geometryOf(page, id);
-      const [image, overlay] = [await blobIn(page, id, 'bright'), await blobIn(page, id, 'red overlay')];
-      const offsetMm = [image.x - view.width / 2, image.y - view.height / 2].map((pixels) => pixels * view.mmPerPixel);
-      expect(offsetMm.map(Math.sign)).toEqual(SIDES[id]);
-      // Under half a voxel: the ball itself is made of voxels.
-      expect(
-        Math.hypot(offsetMm[0] - dot(BALL.centre, view.right), offsetMm[1] - dot(BALL.centre, view.down)),
-      ).toBeLessThan(0.4);
-      expect(Math.hypot(image.x - overlay.x, image.y - overlay.y)).toBeLessThan(0.6);
-      expect(image.area * view.mmPerPixel ** 2).toBeCloseTo(Math.PI * BALL.radiusMm ** 2, -1.5);
-      expect(overlay.area / image.area).toBeCloseTo(1.1, 0.5);
-    }
-  }
-
-  test('shows in radiological convention, with its mask on it, whatever draws it', async () => {
-    await open(storage);
-    await app.answerDialogsWith(write(storage, (point) => Number(markedValue(point) === BALL.value)));
-    await chooseMenuItem(app, 'load-reference');
-    await goTo(page, BALL.centre);
-    await page.keyboard.press('x');
-    await expect.poll(async () => (await blobIn(page, 'axial', 'red overlay')).area).toBeGreaterThan(0);
-    expect(await Promise.all([...SLICE_IDS, '3d' as const].map(lettersIn))).toEqual([
-      'R L A P',
-      'R L S I',
-      'A P S I',
-      'R L S I',
-    ]);
-    await expectBallUnderOverlay();
-
-    await chooseMenuItem(app, 'use-card');
-    await drawnBy('card');
-    await expectBallUnderOverlay();
-    await chooseMenuItem(app, 'use-card');
-
-    const view = await geometryOf(page, '3d');
-    const missMm = ({ x, y }: { x: number; y: number }) =>
-      Math.hypot(
-        (x - view.width / 2) * view.mmPerPixel - BALL.centre[0],
-        (view.height / 2 - y) * view.mmPerPixel - BALL.centre[2],
-      );
-    await expect.poll(async () => missMm(await blobIn(page, '3d', 'red'))).toBeLessThan(1);
-    await page.keyboard.press('Shift+X');
-    await showPanel(page, 'Study');
-    await page.getByText('MIP', { exact: true }).click();
-    await expect.poll(async () => missMm(await blobIn(page, '3d', 'bright'))).toBeLessThan(0.6);
-    await page.keyboard.press('Shift+X');
-    await page.keyboard.press('x');
-  });
-});
 
 describe('the slices', () => {
   beforeAll(async () => {
@@ -181,11 +125,11 @@ describe('the slices', () => {
     // The slab's top is 4 to 4.5 mm below the ball's centre.
     expect(await radiusMm()).toBeCloseTo(4, -0.1);
     await chooseMenuItem(app, 'use-card');
-    await drawnBy('card');
+    await drawnBy(page, 'card');
     expect(await radiusMm()).toBeCloseTo(4, -0.1);
     await loseContexts();
-    await drawnBy('processor');
-    await drawnBy('card');
+    await drawnBy(page, 'processor');
+    await drawnBy(page, 'card');
     expect(await radiusMm()).toBeCloseTo(4, -0.1);
     await chooseMenuItem(app, 'use-card');
     await page.keyboard.press('Shift+M');
@@ -198,7 +142,11 @@ describe('the slices', () => {
     await dragThrough(page, 'axial', [[0.36 * Math.min(width, height) * mmPerPixel, 0, 9], BALL.centre]);
     const [ball, coronal] = [await blobIn(page, 'coronal', 'bright'), await geometryOf(page, 'coronal')];
     expect((ball.x - coronal.width / 2) * coronal.mmPerPixel).toBeCloseTo(Math.hypot(18, 12), 0);
-    expect(await Promise.all(SLICE_IDS.map(lettersIn))).toEqual(['R L A P', 'RP LA S I', 'AR PL S I']);
+    expect(await Promise.all(SLICE_IDS.map((id) => lettersIn(page, id)))).toEqual([
+      'R L A P',
+      'RP LA S I',
+      'AR PL S I',
+    ]);
     await page.keyboard.press('r');
   });
 

@@ -101,3 +101,8 @@ export async function blobIn(page: Page, id: ViewId, what: 'bright' | 'red' | 'r
     return { x: x / area / ratio, y: y / area / ratio, area: area / ratio ** 2 };
   }, what);
 }
+
+export const lettersIn = async (page: Page, id: ViewId) =>
+  (await page.locator(`#view-${id} .letter`).allTextContents()).join(' ');
+
+export const drawnBy = (page: Page, who: string) => page.locator(`#view-axial [data-drawn-by=${who}]`).waitFor();
