@@ -11,16 +11,24 @@ import type { SavedWork } from './workspace-file';
 export function mergedWork(ours: SavedWork, theirs: SavedWork): SavedWork {
   const theirIds = new Set(theirs.work.segmentations.map(({ id }) => id));
   const masks = { ...theirs.masks };
+  const sacs = [...theirs.work.sacs];
   const kept = ours.work.segmentations.flatMap((own) => {
     const isShared = theirIds.has(own.id);
     if (isShared && isDeepStrictEqual(ours.masks[own.id], theirs.masks[own.id])) return [];
     const copy = isShared ? { ...own, id: randomUUID(), name: `${own.name} (earlier)` } : own;
     if (own.id in ours.masks) masks[copy.id] = ours.masks[own.id];
+    const sac = ours.work.sacs.find(({ id }) => id === own.id);
+    if (sac) sacs.push({ ...sac, id: copy.id });
     return [copy];
   });
   const theirFields = Object.entries(theirs.work).filter(
     ([field, value]) => !isDeepStrictEqual(value, NO_WORK[field as keyof Work]),
   );
+  // Names and corrections mean something only on the tree that they were made for.
+  const { tree, givenNames, corrections } = theirs.work.tree ? theirs.work : ours.work;
   const segmentations = [...kept, ...theirs.work.segmentations];
-  return { work: { ...ours.work, ...Object.fromEntries(theirFields), segmentations }, masks };
+  return {
+    work: { ...ours.work, ...Object.fromEntries(theirFields), tree, givenNames, corrections, segmentations, sacs },
+    masks,
+  };
 }

@@ -102,3 +102,22 @@ test('the key of a scan follows its values and place, and stays what stored work
   expect(keyOf(ramp.with(7, 0))).not.toBe(keyOf(ramp));
   expect(keyOf(ramp, [0, 0, 5])).not.toBe(keyOf(ramp));
 });
+
+test("our corrections and names do not apply to a colleague's tree", () => {
+  const corrections = { contours: [], references: [{ branch: 0, position: [1, 2, 3], diameterMm: 9 }] };
+  const ours = { ...saved, work: { ...saved.work, corrections, givenNames: ['RCA'] } };
+  expect(mergedWork(ours, saved).work).toEqual(saved.work);
+  expect(mergedWork(ours, { work: NO_WORK, masks: {} }).work).toEqual(ours.work);
+});
+
+test('an aneurysm keeps its measures as long as its segmentation stays', () => {
+  const withSac = (own, neckMm, runs) => ({
+    work: { ...NO_WORK, segmentations: [{ ...segmentation, id: own }], sacs: [{ id: own, neckMm }] },
+    masks: { [own]: Uint32Array.from(runs) },
+  });
+  const necks = ({ work }) => work.segmentations.map((each) => work.sacs.find((sac) => sac.id === each.id)?.neckMm);
+  const ours = withSac(id, 3, [5, 3]);
+  expect(necks(mergedWork(ours, withSac('other', 4, [9, 1])))).toEqual([3, 4]);
+  expect(necks(mergedWork(ours, withSac(id, 4, [5, 4])))).toEqual([3, 4]);
+  expect(mergedWork(ours, ours)).toEqual(ours);
+});
