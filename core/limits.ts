@@ -31,10 +31,13 @@ export const LIMITS = {
   /** In one RTSTRUCT. */
   contourPoints: 5_000_000,
   treeFileBytes: 64 * 2 ** 20,
+  treeBranches: 5000,
+  /** Both coronary trees together are under 2 m long. */
+  treeLengthMm: 20_000,
 } as const;
 
 export function formatCount(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+  return count.toLocaleString('en');
 }
 
 /** `name` is what the message calls the volume. */

@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import type { Tube } from '../geometry/polyline';
+import { lengthOf, type Tube } from '../geometry/polyline';
 import { patientPointSchema } from '../geometry/schemas';
+import { LIMITS } from '../limits';
 
 export type BranchId = number | string;
 
@@ -51,6 +52,7 @@ export const vesselTreeSchema: z.ZodType<VesselTree> = z.object({
   version: z.literal(1),
   branches: z
     .array(branchSchema)
+    .max(LIMITS.treeBranches, { error: `it has over ${LIMITS.treeBranches} branches`, abort: true })
     .refine((branches) => new Set(branches.map(({ id }) => id)).size === branches.length, 'two branches share an id')
     .refine(allReachARoot, 'a branch names a parent that is missing, or is its own ancestor'),
 });
@@ -61,6 +63,12 @@ export function childrenOf(tree: VesselTree, id: BranchId | null): Branch[] {
 
 /** The branches from the root down to `id`, itself included. */
 export function lineageOf(tree: VesselTree, id: BranchId | null): Branch[] {
-  const branch = tree.branches.find((candidate) => candidate.id === id);
-  return branch ? [...lineageOf(tree, branch.parent), branch] : [];
+  const byId = new Map<BranchId | null, Branch>(tree.branches.map((branch) => [branch.id, branch]));
+  const lineage: Branch[] = [];
+  for (let branch = byId.get(id); branch; branch = byId.get(branch.parent)) lineage.push(branch);
+  return lineage.reverse();
+}
+
+export function treeLengthMm({ branches }: VesselTree): number {
+  return branches.reduce((sum, { points }) => sum + lengthOf(points), 0);
 }

@@ -5,8 +5,7 @@ import type { TreeFormat } from '../../core/export/formats';
 import { arcLengths, nearestOnLine } from '../../core/geometry/polyline';
 import type { Tube } from '../../core/geometry/polyline';
 import { LIMITS } from '../../core/limits';
-import { lineageOf, vesselTreeSchema } from '../../core/vessels/tree';
-import type { Branch, VesselTree } from '../../core/vessels/tree';
+import { lineageOf, treeLengthMm, vesselTreeSchema, type Branch, type VesselTree } from '../../core/vessels/tree';
 import { toCsv } from '../files/csv';
 import { readJson } from '../files/json';
 import { writeOutput } from '../files/output';
@@ -83,7 +82,11 @@ export async function readTree(path: string): Promise<VesselTree> {
   if (stats && stats.size > LIMITS.treeFileBytes) {
     throw new InputError(`${path} is too large for a vessel tree. The limit is ${LIMITS.treeFileBytes / 2 ** 20} MiB.`);
   }
-  return readJson(path, vesselTreeSchema, 'a vessel tree');
+  const tree = await readJson(path, vesselTreeSchema, 'a vessel tree');
+  if (treeLengthMm(tree) <= LIMITS.treeLengthMm) return tree;
+  throw new InputError(
+    `${path} is too long for a vessel tree in millimetres. The limit is ${LIMITS.treeLengthMm / 1000} m.`,
+  );
 }
 
 /** Writes the centrelines in the format that the extension names. */
