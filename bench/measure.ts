@@ -10,7 +10,8 @@ export interface Cost {
 export interface Row {
   job: string;
   ours: Cost;
-  peer?: Cost & { name: string };
+  /** One that was `stopped` at its cap would have taken longer. */
+  peer?: Cost & { name: string; stopped?: boolean };
   /** Accuracy or anything else that the times must be read with. */
   note?: string;
 }
@@ -30,17 +31,37 @@ export function peerScript(name: string, python = process.env.OSTIUM_PEER_PYTHON
   return [python, join(import.meta.dirname, 'peers', name)];
 }
 
-/** The whole process's quickest time of `repeats` runs, with that run's peak memory and output. */
-export function measureProcess(command: string[], repeats = 3): Required<Cost> & { stdout: string } {
-  const runs = Array.from({ length: repeats }, () => {
-    const started = performance.now();
-    const { status, stdout, stderr } = spawnSync('/usr/bin/time', ['-f', '\n%M', ...command], {
-      encoding: 'utf8',
-      maxBuffer: 2 ** 28,
-    });
-    const seconds = (performance.now() - started) / 1000;
-    if (status !== 0) throw new Error(`${command.join(' ')} failed: ${stderr}`);
-    return { seconds, peakMb: Number(stderr.trim().split('\n').at(-1)) / 1024, stdout };
+type Run = Required<Cost> & { stdout: string; stopped: boolean };
+
+/** What `timeout` exits with when it has ended its command. */
+const TIMED_OUT = 124;
+/** A run that takes longer varies too little to be worth repeating. */
+const LONGEST_REPEATED_SECONDS = 4;
+
+function runOnce(command: string[], capSeconds?: number): Run {
+  const cap = capSeconds === undefined ? [] : ['timeout', String(capSeconds)];
+  const started = performance.now();
+  const { status, stdout, stderr } = spawnSync('/usr/bin/time', ['-f', '\n%M', ...cap, ...command], {
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
   });
-  return runs.reduce((best, run) => (run.seconds < best.seconds ? run : best));
+  const seconds = (performance.now() - started) / 1000;
+  const stopped = status === TIMED_OUT;
+  if (status !== 0 && !stopped) throw new Error(`${command.join(' ')} failed: ${stderr}`);
+  return { seconds, peakMb: Number(stderr.trim().split('\n').at(-1)) / 1024, stdout, stopped };
+}
+
+/** The whole process's quickest time of up to `repeats` runs, with that run's peak memory and output. */
+export function measureProcess(command: string[], repeats = 3, capSeconds?: number): Run {
+  let best = runOnce(command, capSeconds);
+  for (let n = 1; n < repeats && best.seconds < LONGEST_REPEATED_SECONDS; n++) {
+    const run = runOnce(command, capSeconds);
+    if (run.seconds < best.seconds) best = run;
+  }
+  return best;
+}
+
+/** The JSC of two mask files. */
+export function jaccardOfFiles(mask: string, truth: string): number {
+  return (JSON.parse(runOnce([...OSTIUM, 'compare', mask, truth, '--json']).stdout) as { jaccard: number }).jaccard;
 }

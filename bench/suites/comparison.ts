@@ -7,10 +7,13 @@ import { OSTIUM, measureProcess, peerScript } from '../measure';
 import type { Bench } from '../measure';
 import { vesselMask } from '../vessel-masks';
 
-function measure(bench: Bench, job: string, paths: string[], repeats: number): void {
-  const ours = measureProcess([...OSTIUM, 'compare', ...paths, '--json'], repeats);
-  const peer = measureProcess([...peerScript('compare.py'), ...paths], repeats);
-  const [own, theirs] = [ours, peer].map(({ stdout }) => {
+const PEER_CAP_SECONDS = 60;
+
+function measure(bench: Bench, job: string, paths: string[]): void {
+  const ours = measureProcess([...OSTIUM, 'compare', ...paths, '--json']);
+  const peer = measureProcess([...peerScript('compare.py'), ...paths], 3, PEER_CAP_SECONDS);
+  const [own, theirs] = [ours, peer].map(({ stdout, stopped }) => {
+    if (stopped) return 'not finished';
     const { jaccard, hausdorffMm } = JSON.parse(stdout) as { jaccard: number; hausdorffMm: number };
     return `JSC ${jaccard.toFixed(6)}, Hausdorff ${hausdorffMm.toFixed(2)} mm`;
   });
@@ -21,12 +24,10 @@ function measure(bench: Bench, job: string, paths: string[], repeats: number): v
 export default async function comparison(bench: Bench): Promise<void> {
   const real = join(process.env.OSTIUM_TEST_DATA ?? '', 'angio/masks-only-topcow-mr001');
   if (existsSync(real)) {
-    measure(
-      bench,
-      'Every score, real masks, 508×585×189',
-      [join(real, 'algorithm.nii.gz'), join(real, 'reference.nii.gz')],
-      3,
-    );
+    measure(bench, 'Every score, real masks, 508×585×189', [
+      join(real, 'algorithm.nii.gz'),
+      join(real, 'reference.nii.gz'),
+    ]);
   }
   const cases: { size: Vec3; count: number }[] = [{ size: [400, 400, 200], count: 40 }];
   if (bench.large) cases.push({ size: [800, 800, 500], count: 400 });
@@ -34,6 +35,6 @@ export default async function comparison(bench: Bench): Promise<void> {
     const paths = ['result', 'reference'].map((name) => join(bench.scratch, `${name}.nii.gz`));
     await writeVolume(paths[0], vesselMask(size, 0.9 * count, 1.15), unattended);
     await writeVolume(paths[1], vesselMask(size, count, 1), unattended);
-    measure(bench, `Every score, generated vessels, ${size.join('×')}`, paths, count > 40 ? 1 : 3);
+    measure(bench, `Every score, generated vessels, ${size.join('×')}`, paths);
   }
 }

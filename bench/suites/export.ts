@@ -14,6 +14,9 @@ import { measureProcess, OSTIUM, peerScript } from '../measure';
 import type { Bench } from '../measure';
 import { vesselMask } from '../vessel-masks';
 
+/** plastimatch takes many minutes over the large mask. */
+const PEER_CAP_SECONDS = 25;
+
 function stlVolumeMm3(path: string): number {
   const bytes = readFileSync(path);
   let volume = 0;
@@ -24,8 +27,8 @@ function stlVolumeMm3(path: string): number {
   return Math.abs(volume);
 }
 
-async function contours({ scratch, report }: Bench, size: Vec3, vessels: number, repeats: number): Promise<void> {
-  const at = (name: string): string => join(scratch, name);
+async function contours({ scratch, report }: Bench, size: Vec3, vessels: number): Promise<void> {
+  const at = (name: string): string => join(scratch, size.join('-'), name);
   const mask = vesselMask(size, vessels, 1);
   const [series, maskFile] = [at('series'), at('mask.nii.gz')];
   await writeVolume(maskFile, mask, unattended);
@@ -36,20 +39,20 @@ async function contours({ scratch, report }: Bench, size: Vec3, vessels: number,
     ours: string[],
     name: string,
     theirs: string[],
-    note?: () => string | Promise<string>,
+    note?: (peerEnded: boolean) => string | Promise<string>,
   ): Promise<void> => {
     const costs = {
-      ours: measureProcess([...OSTIUM, 'convert', ...ours], repeats),
-      peer: { name, ...measureProcess(theirs, repeats) },
+      ours: measureProcess([...OSTIUM, 'convert', ...ours]),
+      peer: { name, ...measureProcess(theirs, 3, PEER_CAP_SECONDS) },
     };
-    report({ job: `${job}, ${size.join('×')}`, ...costs, note: await note?.() });
+    report({ job: `${job}, ${size.join('×')}`, ...costs, note: await note?.(!costs.peer.stopped) });
   };
   const jaccardOf = async (name: string): Promise<string> => {
     const { segments } = await readSegmentSet(at(name), { grid: mask.grid }, unattended);
     return overlapOfCounts(countAgreement(segments[0].runs, runsOf(mask.voxels))).jaccard.toFixed(4);
   };
-  const readBack = (theirs: string) => async () =>
-    `JSC with the mask ${await jaccardOf('ours.nii.gz')}; the peer ${await jaccardOf(theirs)}`;
+  const readBack = (theirs: string) => async (peerEnded: boolean) =>
+    `JSC with the mask ${await jaccardOf('ours.nii.gz')}; the peer ${peerEnded ? await jaccardOf(theirs) : 'was stopped'}`;
   const volumeError = (name: string): string =>
     `${(100 * (stlVolumeMm3(at(name)) / (countVoxels(mask) * voxelVolumeMm3(mask.grid)) - 1)).toFixed(2)}%`;
 
@@ -58,7 +61,8 @@ async function contours({ scratch, report }: Bench, size: Vec3, vessels: number,
     [maskFile, '-o', at('ours.stl')],
     'VTK',
     [...peerScript('export.py'), maskFile, at('peer.stl')],
-    () => `Volume error ${volumeError('ours.stl')}; the peer ${volumeError('peer.stl')}`,
+    (peerEnded) =>
+      `Volume error ${volumeError('ours.stl')}; the peer ${peerEnded ? volumeError('peer.stl') : 'was stopped'}`,
   );
   await race('Mask to SEG', [maskFile, '--image', series, '-o', at('seg.dcm')], 'pydicom', [
     ...peerScript('export.py'),
@@ -112,7 +116,7 @@ function pdfReport({ scratch, report }: Bench): void {
 }
 
 export default async function exportSuite(bench: Bench): Promise<void> {
-  await contours(bench, [400, 400, 200], 40, 2);
-  if (bench.large) await contours(bench, [800, 800, 500], 400, 1);
+  await contours(bench, [400, 400, 200], 40);
+  if (bench.large) await contours(bench, [800, 800, 500], 400);
   pdfReport(bench);
 }

@@ -61,15 +61,15 @@ function measureReading(bench: Bench, job: string, folder: string): void {
   });
 }
 
-function measureConversion(bench: Bench, job: string, folder: string, repeats: number): void {
+function measureConversion(bench: Bench, job: string, folder: string): void {
   const output = join(bench.scratch, 'converted.nii');
-  const ours = measureProcess([...OSTIUM, 'convert', folder, '-o', output], repeats);
+  const ours = measureProcess([...OSTIUM, 'convert', folder, '-o', output]);
   const peers = {
     SimpleITK: [...peerScript('read.py'), folder, output],
     dcm2niix: ['dcm2niix', '-z', 'n', '-b', 'n', '-w', '1', '-f', 'converted', '-o', bench.scratch, folder],
   };
   for (const [name, command] of Object.entries(peers)) {
-    bench.report({ job: `\`convert\` to .nii, ${job}`, ours, peer: { name, ...measureProcess(command, repeats) } });
+    bench.report({ job: `\`convert\` to .nii, ${job}`, ours, peer: { name, ...measureProcess(command) } });
   }
 }
 
@@ -102,7 +102,7 @@ export default async function reading(bench: Bench): Promise<void> {
     const folder = join(bench.scratch, 'series');
     await writeSeries(folder, [512, 512, slices]);
     measureReading(bench, `512×512×${slices}`, folder);
-    measureConversion(bench, `512×512×${slices}`, folder, slices > 190 ? 1 : 3);
+    measureConversion(bench, `512×512×${slices}`, folder);
     rmSync(folder, { recursive: true });
   }
   await measureCompressed(bench);

@@ -5,7 +5,7 @@ import { writeVolume } from '../../workers/formats/write-volume';
 import { phaseContrast, wholeHead } from '../../workers/phantoms/angiograms/angiograms';
 import { renderPipe } from '../../workers/phantoms/angiograms/pipe';
 import type { Phantom } from '../../workers/phantoms/phantom';
-import { OSTIUM, measureProcess, peerScript } from '../measure';
+import { jaccardOfFiles, OSTIUM, measureProcess, peerScript } from '../measure';
 import type { Bench } from '../measure';
 
 export default async function segmentation(bench: Bench): Promise<void> {
@@ -16,9 +16,7 @@ export default async function segmentation(bench: Bench): Promise<void> {
   const segment = (repeats: number, method = 'adaptive'): ReturnType<typeof measureProcess> =>
     measureProcess([...OSTIUM, 'segment', image, '-o', mask, '--method', method, '--json'], repeats);
   const takeScore = (): string => {
-    const { jaccard } = JSON.parse(measureProcess([...OSTIUM, 'compare', mask, truth, '--json'], 1).stdout) as {
-      jaccard: number;
-    };
+    const jaccard = jaccardOfFiles(mask, truth);
     rmSync(mask);
     return `JSC ${jaccard.toFixed(3)}`;
   };
