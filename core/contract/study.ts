@@ -10,10 +10,18 @@ import { takes } from './method';
 
 export type SampleKind = 'heart' | 'brain';
 
+/** A folder or file that the user opened, with the volumes in it. */
+export interface Source {
+  path: ChosenPath;
+  series: SeriesInfo[];
+  /** A sample study's true mask. */
+  truth?: ChosenPath;
+}
+
 export interface StudyInfo {
   /** New each time that a volume is opened. */
   id: string;
-  source: ChosenPath;
+  source: Source;
   series: SeriesInfo;
   voxelType: 'Uint8Array' | 'Int16Array' | 'Uint16Array' | 'Float32Array';
 }
@@ -51,17 +59,24 @@ export interface StudyEvents {
 const count = z.number().int().nonnegative();
 const segmentationId = z.object({ id: z.string() });
 const file = z.object({ file: chosenPathSchema });
+/** The engine only keeps the list of volumes, for a window that has been reloaded. */
+const source = z.object({
+  path: chosenPathSchema,
+  series: z.array(z.custom<SeriesInfo>()),
+  truth: chosenPathSchema.optional(),
+});
 
 /** Voxels travel in pieces of at most this size, so that neither end stalls. */
 export const VOXEL_CHUNK_BYTES = 4 * 2 ** 20;
 
 export const studyContract = {
   listSeries: takes(z.object({ source: chosenPathSchema })).gives<SeriesInfo[]>(),
-  openStudy: takes(z.object({ source: chosenPathSchema, index: count })).gives(),
+  openStudy: takes(z.object({ source, index: count })).gives(),
   closeStudy: takes(z.void()).gives(),
   makeSample: takes(z.object({ kind: z.enum(['heart', 'brain']) })).gives<{ source: ChosenPath; truth: ChosenPath }>(),
   readVoxels: takes(z.object({ studyId: z.string(), byteOffset: count })).gives<Uint8Array>(),
   cancelJob: takes(z.object({ id: count })).gives(),
+  withoutFileNames: takes(z.object({ messages: z.array(z.string()) })).gives<string[]>(),
 
   undo: takes(z.void()).gives(),
   redo: takes(z.void()).gives(),

@@ -2,7 +2,7 @@ import type { ChosenPath } from '../../core/contract/chosen-path';
 import { importContours } from '../export/import-contours';
 import { desktop } from '../session/desktop';
 import { engine } from '../session/engine';
-import { attempt, notify } from '../session/notices';
+import { attempt, notify, notifySaved } from '../session/notices';
 import { useSession } from '../session/store';
 import { showPanel } from '../shell/shell-state';
 import { jumpTo } from '../views/view-state';
@@ -53,6 +53,6 @@ export async function saveScores(): Promise<void> {
     if (!file || !chosen) return;
     const { referenceId, scope } = chosen.request;
     await engine.saveScores({ file, referenceId, scope, resultIds: all.map(({ request }) => request.resultId) });
-    notify({ kind: 'info', message: `Saved ${file.name}.` });
+    notifySaved(file);
   });
 }

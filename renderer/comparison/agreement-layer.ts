@@ -1,6 +1,5 @@
 import { useEffect } from 'react';
 import { create } from 'zustand';
-import type { Comparison } from '../../core/contract/comparison';
 import { engine } from '../session/engine';
 import { useSession } from '../session/store';
 import type { Layer, Shape } from '../shell/feature';
@@ -10,12 +9,15 @@ import { useOverlay } from '../slices/segmentation-layer';
 import { AGREEMENT_COLORS, useComparison } from './comparison-state';
 import { useLiveComparisons } from './live-comparison';
 import type { LiveComparison } from './live-comparison';
+import { scopedMasksOf } from './scoped-masks';
 import { askedAtRest } from './use-scores';
 
 const { agreed, missed, extra } = AGREEMENT_COLORS;
 const FILL_OPACITY = 0.45;
+/** What lies outside the box or the drawn slices counts for nothing, but stays in sight. */
+const UNSCORED = { color: '#868e96', opacity: 0.2 };
 
-const useShown = create<{ request?: Comparison; shapes: Shape[] }>(() => ({ shapes: [] }));
+const useShown = create<{ isShown: boolean; shapes: Shape[] }>(() => ({ isShown: false, shapes: [] }));
 
 const useSurfaces = askedAtRest(async (request): Promise<Shape[]> => {
   const meshes = await engine.agreementSurfaces(request);
@@ -41,7 +43,7 @@ function useColoured(): LiveComparison | undefined {
 export function AgreementDisplay(): null {
   const live = useColoured();
   const { value: shapes } = useSurfaces(live);
-  useEffect(() => useShown.setState({ request: live?.request, shapes: shapes ?? [] }), [live, shapes]);
+  useEffect(() => useShown.setState({ isShown: live !== undefined, shapes: shapes ?? [] }), [live, shapes]);
 
   const { resultId, referenceId } = live?.request ?? {};
   const isInCompare = useShell((state) => state.panel === 'Compare');
@@ -55,18 +57,16 @@ export function AgreementDisplay(): null {
 }
 
 export const agreementLayer: Layer = {
-  stores: [useShown],
+  stores: [useShown, useLiveComparisons],
   shapes: () => useShown.getState().shapes,
   drawSlice(context, view) {
-    const { request } = useShown.getState();
+    const { chosen } = useLiveComparisons.getState();
+    if (!chosen || !useShown.getState().isShown) return;
+    const { resultId, referenceId, scope } = chosen.request;
     const { masks } = useSession.getState();
-    if (!request || !(request.resultId in masks && request.referenceId in masks)) return;
-    drawMasks(
-      context,
-      view,
-      [masks[request.resultId], masks[request.referenceId]],
-      [extra, missed, agreed],
-      FILL_OPACITY,
-    );
+    const scoped = scope.box || scope.referenceSlices ? scopedMasksOf(chosen) : undefined;
+    if (scoped) drawMasks(context, view, [scoped.unscored], [UNSCORED.color], UNSCORED.opacity);
+    const pair = scoped ? [scoped.result, scoped.reference] : [masks[resultId], masks[referenceId]];
+    drawMasks(context, view, pair, [extra, missed, agreed], FILL_OPACITY);
   },
 };

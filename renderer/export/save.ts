@@ -3,7 +3,7 @@ import type { Format } from '../../core/export/formats';
 import { useLiveComparisons } from '../comparison/live-comparison';
 import { desktop } from '../session/desktop';
 import { engine } from '../session/engine';
-import { attempt, notify } from '../session/notices';
+import { attempt, notifySaved } from '../session/notices';
 import { useSession } from '../session/store';
 import { SUBJECTS, useExport } from './export-state';
 import type { ExportState, Subject } from './export-state';
@@ -30,7 +30,7 @@ export async function save(subject: Subject, choices = useExport.getState()): Pr
     if (!file || useSession.getState().study?.id !== studyId) return;
     useExport.setState({ isOpen: false });
     await write(subject, file, choices);
-    notify({ kind: 'info', message: `Saved ${file.name}.` });
+    notifySaved(file);
   });
 }
 

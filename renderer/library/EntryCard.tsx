@@ -2,13 +2,13 @@ import { Group, Stack, Text, UnstyledButton } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { LibraryEntry } from '../../core/contract/library';
 import { dateLabel, patientLabel } from '../../core/image/describe-series';
-import { useShell } from '../shell/shell-state';
+import { useHidesPatient } from '../session/privacy';
 import { entryTitle } from './arrange';
 import { openEntry } from './library-state';
 import { Thumbnail } from './Thumbnail';
 
 export function EntryCard({ entry, namesPatient = false }: { entry: LibraryEntry; namesPatient?: boolean }): ReactNode {
-  const hidesPatient = useShell((state) => state.hidesPatient);
+  const hidesPatient = useHidesPatient();
   const { id, volume, isMissing } = entry;
   const title = entryTitle(entry, hidesPatient);
   // A lone picture may be a screen capture, with the patient's name among its pixels.

@@ -2,7 +2,7 @@ import { ActionIcon, Group, Text, Tooltip } from '@mantine/core';
 import { Folder, RefreshCw, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { desktop } from '../session/desktop';
-import { useShell } from '../shell/shell-state';
+import { useHidesPatient } from '../session/privacy';
 import { updateLibrary, useLibrary } from './library-state';
 
 const ACTIONS = [
@@ -12,7 +12,7 @@ const ACTIONS = [
 
 export function Folders({ isScanning }: { isScanning: boolean }): ReactNode {
   const folders = useLibrary((state) => state.folders);
-  const hidesPatient = useShell((state) => state.hidesPatient);
+  const hidesPatient = useHidesPatient();
   return folders.map(({ id, name, isMissing }, n) => (
     <Group key={id} gap={4} wrap="nowrap" className="library-folder">
       <Folder size={14} />

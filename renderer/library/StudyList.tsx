@@ -1,7 +1,7 @@
 import { Button, SimpleGrid, Stack, Text, Title } from '@mantine/core';
 import { useMemo, useState } from 'react';
 import type { ReactNode } from 'react';
-import { useShell } from '../shell/shell-state';
+import { useHidesPatient } from '../session/privacy';
 import { arrange, matches } from './arrange';
 import { EntryCard } from './EntryCard';
 import { useLibrary } from './library-state';
@@ -11,7 +11,7 @@ const CARDS_AT_ONCE = 120;
 
 export function StudyList({ search }: { search: string }): ReactNode {
   const entries = useLibrary((state) => state.entries);
-  const hidesPatient = useShell((state) => state.hidesPatient);
+  const hidesPatient = useHidesPatient();
   const [limit, setLimit] = useState(CARDS_AT_ONCE);
   const studies = useMemo(
     () =>

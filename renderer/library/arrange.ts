@@ -25,10 +25,10 @@ function plain(text: string): string {
 /** Every word must occur in something that is shown. Case and accents do not count. */
 export function matches(entry: LibraryEntry, search: string, hidesPatient: boolean): boolean {
   const { volume, name } = entry;
-  const personal = hidesPatient ? [] : [patientLabel(volume), volume.studyDate, dateLabel(volume.studyDate), name];
-  const text = plain(
-    [...personal, volume.modality, volume.studyDescription, volume.description, volume.label].join(' '),
-  );
+  const personal = hidesPatient
+    ? []
+    : [patientLabel(volume), volume.studyDate, dateLabel(volume.studyDate), volume.studyDescription, name];
+  const text = plain([...personal, volume.modality, volume.description, volume.label].join(' '));
   return plain(search)
     .split(/[\s,^]+/)
     .every((word) => text.includes(word));
@@ -48,7 +48,7 @@ export function arrange(entries: LibraryEntry[], hidesPatient: boolean): StudyGr
         return {
           key: study[0].id,
           patient: place === 0 ? patient : undefined,
-          title: [hidesPatient ? '' : dateLabel(studyDate), studyDescription].filter(Boolean).join(' · '),
+          title: hidesPatient ? '' : [dateLabel(studyDate), studyDescription].filter(Boolean).join(' · '),
           entries: study,
         };
       }),

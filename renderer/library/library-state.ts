@@ -39,7 +39,7 @@ export async function addFolder(): Promise<void> {
 
 export function noteOpened({ source, series, volume }: OpenStudy): void {
   const thumbnail = thumbnailOf(volume, series.lowValuesAreWhite);
-  void updateLibrary(() => desktop.noteOpened({ source, volume: series, thumbnail }));
+  void updateLibrary(() => desktop.noteOpened({ source: source.path, volume: series, thumbnail }));
 }
 
 export async function openEntry({ id, volume }: LibraryEntry): Promise<void> {

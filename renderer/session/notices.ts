@@ -1,6 +1,8 @@
 import { notifications } from '@mantine/notifications';
+import type { ChosenPath } from '../../core/contract/chosen-path';
 import type { Notice } from '../../core/contract/study';
 import { isCancellation, messageOf } from '../../core/errors';
+import { useHidesPatient, withoutFileNames } from './privacy';
 
 const STYLES = {
   info: { color: 'blue', autoClose: 4000, role: 'status' },
@@ -9,8 +11,17 @@ const STYLES = {
 } as const;
 
 /** A message that is already on screen is not shown twice. */
-export function notify({ kind, message }: Notice): void {
+function show({ kind, message }: Notice): void {
   notifications.show({ id: message, message, closeButtonProps: { 'aria-label': 'Dismiss' }, ...STYLES[kind] });
+}
+
+export function notify({ kind, message }: Notice): void {
+  if (!useHidesPatient.getState()) return show({ kind, message });
+  void withoutFileNames([message]).then(([nameless]) => show({ kind, message: nameless }));
+}
+
+export function notifySaved({ name }: ChosenPath): void {
+  show({ kind: 'info', message: useHidesPatient.getState() ? 'Saved.' : `Saved ${name}.` });
 }
 
 /** Runs something that the user asked for. A failure is shown, a cancellation is not; both give undefined. */

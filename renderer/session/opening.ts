@@ -1,11 +1,10 @@
 import type { ChosenPath } from '../../core/contract/chosen-path';
-import type { SampleKind } from '../../core/contract/study';
+import type { SampleKind, Source } from '../../core/contract/study';
 import { bridge, desktop } from './desktop';
 import { engine } from './engine';
 import { studyArrival } from './mirror';
 import { attempt } from './notices';
 import { useSession } from './store';
-import type { Source } from './store';
 
 const WORKSPACE_FILTERS = [{ name: 'Ostium workspace', extensions: ['ostium'] }];
 const SCAN_FILTERS = [
@@ -25,22 +24,21 @@ async function whileOpening(open: (superseded: AbortSignal) => Promise<void>): P
 }
 
 async function load(source: Source, index: number): Promise<void> {
-  await engine.openStudy({ source: source.path, index });
-  useSession.setState({ source });
+  await engine.openStudy({ source, index });
   await studyArrival();
 }
 
-async function look(found: Omit<Source, 'series'>, superseded: AbortSignal, index?: number): Promise<void> {
+async function look(found: Omit<Source, 'series'>, superseded: AbortSignal): Promise<void> {
   const source = { ...found, series: await engine.listSeries({ source: found.path }) };
   superseded.throwIfAborted();
-  if (index === undefined && source.series.length > 1) useSession.setState({ choosingFrom: source });
-  else await load(source, index ?? source.series[0].index);
+  if (source.series.length > 1) useSession.setState({ choosingFrom: source });
+  else await load(source, source.series[0].index);
 }
 
-/** Opens a folder, a scan's file or a workspace. With several volumes and no `index`, the user is asked. */
-export async function openPath(path: ChosenPath, index?: number): Promise<void> {
+/** Opens a folder, a scan's file or a workspace. With several volumes, the user is asked. */
+export async function openPath(path: ChosenPath): Promise<void> {
   if (path.name.endsWith('.ostium')) await attempt(() => engine.openWorkspace({ file: path }));
-  else await whileOpening((superseded) => look({ path }, superseded, index));
+  else await whileOpening((superseded) => look({ path }, superseded));
 }
 
 export function openSeries(source: Source, index: number): Promise<void> {
@@ -85,5 +83,4 @@ export async function saveWorkspace(): Promise<void> {
 
 export async function closeStudy(): Promise<void> {
   await attempt(() => engine.closeStudy());
-  useSession.setState({ source: null });
 }

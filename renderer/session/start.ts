@@ -2,7 +2,7 @@ import { bridge, desktop } from './desktop';
 import { dropEngineLink } from './engine';
 import { startMirroring } from './mirror';
 import { notify } from './notices';
-import { openPath } from './opening';
+import { openPath, openSeries } from './opening';
 import { NO_STUDY, useSession } from './store';
 
 function recoverFromEngineDeath(): void {
@@ -12,7 +12,7 @@ function recoverFromEngineDeath(): void {
   useSession.setState({ ...NO_STUDY, jobs: [] });
   const outcome = study ? ' Your saved work is being reopened.' : '';
   notify({ kind: 'error', message: `The engine stopped, perhaps for lack of memory, and was restarted.${outcome}` });
-  if (study) void openPath(study.source, study.series.index);
+  if (study) void openSeries(study.source, study.series.index);
 }
 
 /** Connects the window to the other processes. `runCommand` gets the ids of native menu items. */

@@ -1,8 +1,6 @@
 import { create } from 'zustand';
-import type { ChosenPath } from '../../core/contract/chosen-path';
-import type { JobStatus, StudyInfo } from '../../core/contract/study';
+import type { JobStatus, Source, StudyInfo } from '../../core/contract/study';
 import type { Runs } from '../../core/image/runs';
-import type { SeriesInfo } from '../../core/image/series';
 import type { Volume } from '../../core/image/volume';
 import { NO_WORK } from '../../core/work/work';
 import type { Work } from '../../core/work/work';
@@ -17,20 +15,10 @@ export interface MaskMirror {
   voxels: Uint8Array;
 }
 
-/** A folder or file that the user opened, with the volumes in it. */
-export interface Source {
-  path: ChosenPath;
-  series: SeriesInfo[];
-  /** A sample study's true mask. */
-  truth?: ChosenPath;
-}
-
 /** The window's mirror of the engine, which alone changes the work. */
 export interface SessionState {
   /** Null until all of its voxels have arrived. */
   study: OpenStudy | null;
-  /** What `study` was opened from. */
-  source: Source | null;
   /** A source with several volumes, waiting for the user to pick one. */
   choosingFrom: Source | null;
   isOpening: boolean;
@@ -57,7 +45,6 @@ export const NO_STUDY = {
 
 export const useSession = create<SessionState>(() => ({
   ...NO_STUDY,
-  source: null,
   choosingFrom: null,
   isOpening: false,
   jobs: [],

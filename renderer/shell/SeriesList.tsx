@@ -2,12 +2,12 @@ import { Badge, Group, Modal, Stack, Text, UnstyledButton } from '@mantine/core'
 import type { ReactNode } from 'react';
 import { openSeries } from '../session/opening';
 import { useSession } from '../session/store';
-import type { Source } from '../session/store';
+import type { Source } from '../../core/contract/study';
 import { dateLabel, gridLabel, patientLabel, seriesTitle } from '../../core/image/describe-series';
-import { useShell } from './shell-state';
+import { useHidesPatient } from '../session/privacy';
 
 export function SeriesList({ source, openIndex }: { source: Source; openIndex?: number }): ReactNode {
-  const hidesPatient = useShell((state) => state.hidesPatient);
+  const hidesPatient = useHidesPatient();
   const studies = [...new Set(source.series.map(({ studyUid }) => studyUid))];
   return source.series.map((series) => (
     <UnstyledButton

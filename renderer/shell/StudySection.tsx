@@ -1,16 +1,17 @@
-import { Stack, Table, Text } from '@mantine/core';
+import { Stack, Table } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useSession } from '../session/store';
 import { dateLabel, gridLabel, patientLabel, seriesTitle } from '../../core/image/describe-series';
 import { Section } from './Section';
 import { SeriesList } from './SeriesList';
-import { useShell } from './shell-state';
+import { useHidesPatient } from '../session/privacy';
+import { Warnings } from './Warnings';
 
 export function StudySection(): ReactNode {
-  const series = useSession((state) => state.study?.series);
-  const source = useSession((state) => state.source);
-  const hidesPatient = useShell((state) => state.hidesPatient);
-  if (!series) return null;
+  const study = useSession((state) => state.study);
+  const hidesPatient = useHidesPatient();
+  if (!study) return null;
+  const { series, source } = study;
   const personal = { Patient: patientLabel(series), Study: series.studyDescription, Date: dateLabel(series.studyDate) };
   const facts = { ...(hidesPatient ? {} : personal), Series: seriesTitle(series), Voxels: gridLabel(series) };
   return (
@@ -29,12 +30,8 @@ export function StudySection(): ReactNode {
             ))}
         </Table.Tbody>
       </Table>
-      {series.warnings.map((warning) => (
-        <Text key={warning} role="note" size="xs" className="warning">
-          {warning}
-        </Text>
-      ))}
-      {source && source.series.length > 1 && (
+      <Warnings warnings={series.warnings} />
+      {source.series.length > 1 && (
         <Stack gap={4} mah={190} style={{ overflowY: 'auto' }}>
           <SeriesList source={source} openIndex={series.index} />
         </Stack>

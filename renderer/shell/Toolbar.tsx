@@ -6,11 +6,11 @@ import { LayoutMenu } from '../views/LayoutMenu';
 import { CommandIcon } from './CommandButton';
 import { patientLabel } from '../../core/image/describe-series';
 import { commandGroups, registry } from './registry';
-import { useShell } from './shell-state';
+import { useHidesPatient } from '../session/privacy';
 
 function Patient(): ReactNode {
   const series = useSession((state) => state.study?.series);
-  const hidesPatient = useShell((state) => state.hidesPatient);
+  const hidesPatient = useHidesPatient();
   return (
     <Text size="sm" c="dimmed" truncate ta="right" flex={1} miw={0} px="xs">
       {series && (hidesPatient ? 'Patient details hidden' : patientLabel(series))}

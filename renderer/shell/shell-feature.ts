@@ -2,9 +2,10 @@ import { EyeOff, File, FolderOpen, Keyboard, Redo2, Undo2 } from 'lucide-react';
 import { engine } from '../session/engine';
 import { attempt } from '../session/notices';
 import { closeStudy, openFile, openFolder, openWorkspace, saveWorkspace } from '../session/opening';
+import { setHidesPatient, useHidesPatient } from '../session/privacy';
 import { useSession } from '../session/store';
 import type { Command, Feature } from './feature';
-import { setHidesPatient, showPanel, useShell } from './shell-state';
+import { showPanel, useShell } from './shell-state';
 import { Shortcuts, useShortcutsOpen } from './Shortcuts';
 import { PANELS } from './SidePanel';
 import { StudySection } from './StudySection';
@@ -20,6 +21,7 @@ const panelCommands = PANELS.map(({ name, icon }, n): Command => {
 export const shellFeature: Feature = {
   panels: { Study: StudySection },
   Resident: Shortcuts,
+  stores: [useHidesPatient],
   commands: [
     {
       id: 'open-folder',
@@ -70,8 +72,8 @@ export const shellFeature: Feature = {
       icon: EyeOff,
       shortcut: 'Shift+H',
       menu: 'View',
-      run: () => setHidesPatient(!useShell.getState().hidesPatient),
-      isOn: () => useShell.getState().hidesPatient,
+      run: () => setHidesPatient(!useHidesPatient.getState()),
+      isOn: () => useHidesPatient.getState(),
       isEnabled: always,
     },
     {

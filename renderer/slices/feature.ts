@@ -12,16 +12,16 @@ import { segmentationLayer, useOverlay } from './segmentation-layer';
 const USUAL_SLAB_MM = 10;
 
 function phases(): SeriesInfo[] {
-  const { study, source } = useSession.getState();
-  return study && source ? source.series.filter((series) => arePhases(series, study.series)) : [];
+  const { study } = useSession.getState();
+  return study ? study.source.series.filter((series) => arePhases(series, study.series)) : [];
 }
 
 function phaseCommand(name: string, shortcut: string, step: number): Command {
   const run = async (): Promise<void> => {
-    const { study, source } = useSession.getState();
+    const { study } = useSession.getState();
     const all = phases();
     const now = all.findIndex(({ index }) => index === study?.series.index);
-    if (source) await openSeries(source, all[(now + step + all.length) % all.length].index);
+    if (study) await openSeries(study.source, all[(now + step + all.length) % all.length].index);
   };
   return { id: `phase${step}`, name, shortcut, menu: 'View', run, isEnabled: () => phases().length > 1 };
 }

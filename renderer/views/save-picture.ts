@@ -1,6 +1,6 @@
 import { desktop } from '../session/desktop';
 import { engine } from '../session/engine';
-import { attempt, notify } from '../session/notices';
+import { attempt, notifySaved } from '../session/notices';
 import { useViews } from './view-state';
 
 const nextFrame = (): Promise<number> => new Promise(requestAnimationFrame);
@@ -32,6 +32,6 @@ export async function savePicture(): Promise<void> {
     const file = await desktop.chooseFileToSave({ title: 'Save the view', filters, defaultName: `${view.id}.png` });
     if (!file) return;
     await engine.savePicture({ file, png });
-    notify({ kind: 'info', message: `Saved ${file.name}.` });
+    notifySaved(file);
   });
 }

@@ -120,7 +120,8 @@ export function arePhases(a: SeriesInfo, b: SeriesInfo): boolean {
 let lastShown: StudyInfo | undefined;
 
 function showStudy({ volume, ...study }: OpenStudy): void {
-  const isOtherPhase = lastShown?.source.token === study.source.token && arePhases(lastShown.series, study.series);
+  const isOtherPhase =
+    lastShown?.source.path.token === study.source.path.token && arePhases(lastShown.series, study.series);
   lastShown = study;
   if (isOtherPhase) return;
   const intensities = intensitiesOf(volume, study.series.modality);

@@ -19,6 +19,7 @@ const [MISSED, EXTRA] = [
 ] as const;
 const [bright, missed] = [ball(BRIGHT_BALL, 6.3), ball(MISSED, 4.25)];
 const share = (part, whole) => (countInRuns(part) / countInRuns(whole)).toFixed(4);
+const near = (rgb) => rgb.map((value) => expect.closeTo(value, -1));
 const score = (name: string) =>
   expect.poll(() => scene.app.page.getByRole('status', { name, exact: true }).textContent());
 
@@ -71,7 +72,6 @@ test('a reference gives a JSC, which follows the brush and undo', async () => {
 });
 
 test('agreed, missed and extra voxels have their colours', async () => {
-  const near = (rgb) => rgb.map((value) => expect.closeTo(value, -1));
   expect(await colourAt(BRIGHT_BALL)).toEqual(near([86, 180, 233]));
   expect(await colourAt(MISSED)).toEqual(near([240, 228, 66]));
   expect(await colourAt(EXTRA)).toEqual(near([213, 94, 0]));
@@ -86,14 +86,17 @@ test('the plot and the largest disagreement move the slices', async () => {
   await expect.poll(async () => distance(await cursorOf(page), at(36, 34, 14))).toBeLessThan(0.2);
 });
 
-test('a box limits the scores', async () => {
+test('a box limits the scores and the colours alike', async () => {
   const { page } = scene.app;
   await page.getByText('In a box').click();
   await button('Draw a box to score in').click();
   await goTo(page, at(...BRIGHT_BALL));
   await dragThrough(page, 'axial', [at(6, 2, 20), at(18, 26, 20)]);
   await score('JSC').toBe('1.0000');
+  expect(await colourAt(BRIGHT_BALL)).toEqual(near([86, 180, 233]));
+  for (const outside of [MISSED, EXTRA]) expect(await colourAt(outside)).toEqual(near([134, 142, 150]));
   await page.getByText('Whole scan').click();
+  expect(await colourAt(MISSED)).toEqual(near([240, 228, 66]));
 });
 
 test('several results against drawn slices are saved as one table', async () => {
@@ -105,6 +108,7 @@ test('several results against drawn slices are saved as one table', async () => 
   );
   await page.getByText('Drawn slices').click();
   await score('JSC').toBe('1.0000');
+  expect(await colourAt(BRIGHT_BALL)).toEqual(near([134, 142, 150]));
   await load('result', 'network', missed);
   await score('JSC').toBe('0.0000');
   const path = join(scene.folder, 'scores.csv');

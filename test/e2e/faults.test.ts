@@ -24,7 +24,8 @@ let exports = 0;
 const segment = () => button(app, 'Segment vessels').click();
 const presentMask = () => exportedRuns(app, at(`mask-${exports++}.nii.gz`));
 const noJobRuns = () => app.page.getByRole('progressbar').first().waitFor({ state: 'detached' });
-const enginePid = () => app.electron.evaluate(({ app }) => app.getAppMetrics().find(({ name }) => name === 'Ostium engine').pid);
+const enginePid = () =>
+  app.electron.evaluate(({ app }) => app.getAppMetrics().find(({ name }) => name === 'Ostium engine').pid);
 
 async function launch() {
   app = await launchApp({ root: faulty.root, dataFolder: at('data'), open: at('scan') });
@@ -97,6 +98,14 @@ test('an engine that dies in mid-job is restarted with the work', async () => {
   await expectWorkIntact();
 });
 
+test('an engine that dies after the window was reloaded is restarted with the work', async () => {
+  await app.page.reload();
+  await scanShown(app.page);
+  process.kill(await enginePid(), 'SIGKILL');
+  await expectMessage(app, 'Your saved work is being reopened');
+  await expectWorkIntact();
+});
+
 test("a job's result never lands on a study that was opened while it ran", async () => {
   await faulty.holdDuring('segmentation', segment);
   await openFolder(app, at('other'));
@@ -124,7 +133,10 @@ test('a source file is not written over', async () => {
 test('a full or read-only disk is named, and the file on it stays', async ({ skip }) => {
   const disk = at('disk');
   mkdirSync(disk);
-  skip(spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=8k', 'tmpfs', disk]).status !== 0, 'a small disk takes root on Linux');
+  skip(
+    spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=8k', 'tmpfs', disk]).status !== 0,
+    'a small disk takes root on Linux',
+  );
   try {
     writeFileSync(join(disk, 'mask.nii'), 'earlier');
     await startExport(app, join(disk, 'mask.nii'));
@@ -150,15 +162,18 @@ test('quitting waits for an export, and the work is there at the next start', as
   await expectWorkIntact();
 });
 
-test.skipIf(process.platform === 'win32')('the last saved work opens after the app is killed in mid-write', async () => {
-  const [engine, main] = [await enginePid(), app.electron.process().pid];
-  await faulty.holdDuring('saving', () => paintAt([30, 36, 10]));
-  for (const pid of [engine, main]) process.kill(pid, 'SIGKILL');
-  faulty.release();
-  expect(readdirSync(at('data', 'workspaces')).some((name) => name.endsWith('.partial'))).toBe(true);
-  await launch();
-  await expectWorkIntact();
-});
+test.skipIf(process.platform === 'win32')(
+  'the last saved work opens after the app is killed in mid-write',
+  async () => {
+    const [engine, main] = [await enginePid(), app.electron.process().pid];
+    await faulty.holdDuring('saving', () => paintAt([30, 36, 10]));
+    for (const pid of [engine, main]) process.kill(pid, 'SIGKILL');
+    faulty.release();
+    expect(readdirSync(at('data', 'workspaces')).some((name) => name.endsWith('.partial'))).toBe(true);
+    await launch();
+    await expectWorkIntact();
+  },
+);
 
 test('work goes on after the source files vanish', async () => {
   rmSync(at('scan'), { recursive: true });

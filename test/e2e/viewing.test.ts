@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
@@ -15,6 +15,7 @@ import { launchApp } from './app';
 import type { App } from './app';
 import { BALL, markedValue, STORAGES, writeMarkedScan } from './marked-scan';
 import type { Storage } from './marked-scan';
+import { openFolder } from './steps';
 import {
   blobIn,
   chooseMenuItem,
@@ -237,12 +238,14 @@ describe('the 3D view', () => {
   });
 });
 
-test('another phase opens in place', async () => {
+test('another phase opens in place, also after the window has been reloaded', async () => {
   await openScanIn(
     app,
     write(STORAGES['as a scanner does'], markedValue, (point) => markedValue(moved(point, [3, 0, 0]))),
   );
   await page.getByRole('dialog').locator('.choice').first().click();
+  await scanShown(page);
+  await page.reload();
   await scanShown(page);
   await goTo(page, BALL.centre);
   await viewElement(page, 'axial').press('f');
@@ -264,20 +267,26 @@ test('a single slice of small fractions fills the window', async () => {
   );
 });
 
-test('the patient can be hidden', async () => {
+test('the patient can be hidden, also where files and folders are named after them', async () => {
+  const named = join(folder, 'Zoe Zebra');
   const volume = { grid: obliqueGrid, voxels: new Int16Array(voxelCount(obliqueGrid)) };
   await writeDicomSeries(
-    join(folder, 'named'),
+    named,
     volume,
     { modality: 'MR', patientName: 'Zebra^Zoe', description: 'Scan', seed: 1 },
     unattended,
   );
-  await openScanIn(app, join(folder, 'named'));
+  writeFileSync(join(named, 'zoe zebra 1.dcm'), 'damaged');
+  await openScanIn(app, named);
   await scanShown(page);
   expect(await page.getByText('Zebra Zoe').count()).toBe(2);
+  expect(await page.getByText('zoe zebra 1.dcm').count()).toBe(2);
   await page.getByRole('button', { name: 'Hide patient details' }).click();
   await page.getByText('Patient details hidden').waitFor();
-  expect(await page.content()).not.toContain('Zebra');
+  expect(await page.getByRole('note').textContent()).toBe('[name hidden] is cut short, or is not DICOM.');
+  await openFolder(app, join(named, 'zoe zebra 1.dcm'));
+  await page.getByRole('alert').getByText('No image opens from [name hidden]: [name hidden] is cut short').waitFor();
+  await expect.poll(() => page.content()).not.toMatch(/zebra/i);
 });
 
 test('every control has a name and fits the window, and no two commands share a key', async () => {

@@ -40,7 +40,7 @@ test('250 random edits of every kind are undone and redone, state for state', as
   await writeVolume(path, createVolume(obliqueGrid, Int16Array), unattended);
   const source = { token: '', name: '' };
   const session = new Session(folder, { pathOf: async () => path, offer: async () => source }, () => undefined);
-  await session.openStudy(source, 0);
+  await session.openStudy({ path: source, series: [] }, 0);
   const { study } = session;
   // Random edits seldom leave empty slices between drawn ones, so the first edit interpolates between two.
   const slice = obliqueGrid.size[0] * obliqueGrid.size[1];

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import type { Access, ChosenPath } from '../../core/contract/chosen-path';
 import type { Emit, HostEnd } from '../../core/contract/engine';
-import type { StudyInfo } from '../../core/contract/study';
+import type { Source, StudyInfo } from '../../core/contract/study';
 import { InputError } from '../../core/errors';
 import { unattended } from '../../core/job';
 import type { JobContext } from '../../core/job';
@@ -10,6 +10,8 @@ import { refuseToOverwrite } from '../files/output';
 import { openScan } from '../formats/open';
 import { Autosave } from '../workspaces/autosave';
 import { scanKeyOf } from '../workspaces/scan-key';
+import { namesWithin, withoutNames } from './hide-names';
+import type { Names } from './hide-names';
 import { releaseMemory } from './release-memory';
 import { RunningJobs } from './running-jobs';
 import { Study } from './study';
@@ -20,10 +22,12 @@ type Host = { [Name in keyof HostEnd]: (...args: Parameters<HostEnd[Name]>) => P
 export class Session {
   readonly jobs: RunningJobs;
   readonly autosave: Autosave;
-  private open?: { study: Study; info: StudyInfo; scanKey: string };
+  private open?: { study: Study; info: StudyInfo; scanKey: string; names: Names };
   private exportsEnded: Promise<void> = Promise.resolve();
   private opening?: AbortController;
   private readonly filesRead = new Set<string>();
+  private readonly filesWritten = new Set<string>();
+  private latestNames?: Names;
 
   constructor(
     /** Where the app keeps what it stores for the user. */
@@ -76,16 +80,33 @@ export class Session {
 
   async pathToWrite(chosen: ChosenPath): Promise<string> {
     const path = await this.pathOf(chosen, 'write');
+    this.filesWritten.add(path);
     await refuseToOverwrite(path, [...this.filesRead, ...(this.open?.study.scan.files ?? [])]);
     return path;
   }
 
+  /** As `pathToRead`, for a scan's folder, file or archive. */
+  async pathToScan(chosen: ChosenPath): Promise<string> {
+    const path = await this.pathToRead(chosen);
+    this.latestNames = namesWithin(path);
+    return path;
+  }
+
+  async withoutFileNames(messages: string[]): Promise<string[]> {
+    const names = (await Promise.all([this.latestNames?.(), this.open?.names()])).flatMap((each) => each ?? []);
+    return messages.map((message) => withoutNames(message, [...this.filesRead, ...this.filesWritten], names));
+  }
+
   /** The study that was open stays open if this one fails. */
-  async openStudy(source: ChosenPath, index: number): Promise<void> {
+  async openStudy(source: Source, index: number): Promise<void> {
     this.opening?.abort();
     this.opening = new AbortController();
     const read = async (context: JobContext): Promise<void> => {
-      const scan = await openScan(await this.pathToRead(source), index, context);
+      const path = await this.pathToScan(source.path);
+      const scan = await openScan(path, index, context);
+      const names = namesWithin(path);
+      // Its warnings stay on show, and its files may be gone by the time that their names must be hidden.
+      if (scan.info.warnings.length > 0) await names();
       const scanKey = scanKeyOf(scan);
       const saved = await this.autosave.load(scanKey, scan.volume.grid);
       context.signal.throwIfAborted();
@@ -97,7 +118,7 @@ export class Session {
         this.emit('workChanged', change);
       });
       const voxelType = scan.volume.voxels.constructor.name as StudyInfo['voxelType'];
-      this.open = { study, scanKey, info: { id: randomUUID(), source, series: scan.info, voxelType } };
+      this.open = { study, scanKey, names, info: { id: randomUUID(), source, series: scan.info, voxelType } };
       this.announce();
     };
     const replacesAnother = this.open !== undefined;

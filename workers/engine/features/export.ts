@@ -22,7 +22,7 @@ export const exportHandlers: Handlers<typeof exportContract, Session> = {
         context,
       );
       const segments = read.segments.filter(({ runs }) => runs.length > 0);
-      if (segments.length === 0) throw new InputError(`${file.name} marks no voxel of this scan.`);
+      if (segments.length === 0) throw new InputError('That file marks no voxel of this scan.');
       const added: Segmentation[] = [];
       for (const { name, color, isManual } of segments) {
         const draft = study.draft(

@@ -14,7 +14,7 @@ import type { Session } from '../session';
 
 export const studyHandlers: Handlers<typeof studyContract, Session> = {
   listSeries: ({ source }, session) =>
-    session.jobs.run('Looking for scans', async (context) => listSeries(await session.pathToRead(source), context)),
+    session.jobs.run('Looking for scans', async (context) => listSeries(await session.pathToScan(source), context)),
 
   openStudy: ({ source, index }, session) => session.openStudy(source, index),
 
@@ -40,6 +40,8 @@ export const studyHandlers: Handlers<typeof studyContract, Session> = {
   },
 
   cancelJob: ({ id }, { jobs }) => jobs.cancel(id),
+
+  withoutFileNames: ({ messages }, session) => session.withoutFileNames(messages),
 
   undo: (_, { study }) => study.inTurn(() => study.undo()),
 
