@@ -1,4 +1,7 @@
-/** The values below which each of `shares` of the values lie. Of no values, they are NaN. */
+/**
+ * The values below which each of `shares` of the values lie; of no values, NaN. Each is one of the values, where
+ * d3-array would blend two, and so give a level that lies between two tissues.
+ */
 export function quantiles(values: ArrayLike<number>, shares: readonly number[]): number[] {
   const sorted = new Float64Array(values).sort();
   return shares.map((share) => sorted[Math.round(share * (sorted.length - 1))] ?? NaN);

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { PatientBox } from '../geometry/box';
 import type { Grid } from '../geometry/grid';
 import { patientBoxSchema } from '../geometry/schemas';
-import { clippedRuns, commonSpan, spanBetween } from '../image/clip';
+import { runsInBox } from '../image/clip';
 import type { Runs } from '../image/runs';
 import { countBySlice, drawnAxis, runsOnSlices } from '../image/slices';
 
@@ -23,15 +23,6 @@ export interface MaskPair {
   grid: Grid;
   result: Runs;
   reference: Runs;
-}
-
-/** A centre typed as lying on the box's face counts as inside, however the header was rounded. */
-const ON_FACE_MM = 1e-4;
-
-function runsInBox(grid: Grid, runs: Runs, { min, max }: PatientBox): Runs {
-  return clippedRuns(grid, runs, (start, step) => [
-    start.map((at, n) => spanBetween(at, step[n], min[n] - ON_FACE_MM, max[n] + ON_FACE_MM)).reduce(commonSpan),
-  ]);
 }
 
 /** Both masks without what lies outside `scope`. */

@@ -1,7 +1,6 @@
 import { toIndex, toPatient } from './grid';
 import type { Grid } from './grid';
-import { indexPoint, patientPoint, perAxis } from './vec3';
-import type { PatientPoint, Vec3 } from './vec3';
+import { cornersBetween, indexPoint, patientPoint, perAxis, type PatientPoint, type Vec3 } from './vec3';
 
 /** A box along the patient's axes. */
 export interface PatientBox {
@@ -30,9 +29,7 @@ export function boxContains({ min, max }: PatientBox, point: PatientPoint): bool
 
 /** The voxels of `grid` that hold all of `box`; on an oblique grid, more than that. It may be empty. */
 export function indexBoxOf(grid: Grid, box: PatientBox): IndexBox {
-  const corners = Array.from({ length: 8 }, (_, corner) =>
-    toIndex(grid, patientPoint(...perAxis((axis) => ((corner >> axis) & 1 ? box.max : box.min)[axis]))),
-  );
+  const corners = cornersBetween(box.min, box.max).map((corner) => toIndex(grid, patientPoint(...corner)));
   const clamp = (index: number, axis: number): number => Math.max(0, Math.min(grid.size[axis], index));
   return {
     start: perAxis((axis) => clamp(Math.round(Math.min(...corners.map((corner) => corner[axis]))), axis)),

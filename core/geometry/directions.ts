@@ -1,5 +1,4 @@
-import { moved, perpendiculars, scaled } from './vec3';
-import type { Vec3 } from './vec3';
+import { moved, perAxis, perpendiculars, scaled, type Vec3 } from './vec3';
 
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
@@ -20,3 +19,12 @@ export function spoke(u: Vec3, v: Vec3, angle: number): Vec3 {
 export function spokes(count: number, [u, v]: readonly [Vec3, Vec3]): Vec3[] {
   return Array.from({ length: count }, (_, n) => spoke(u, v, (2 * Math.PI * n) / count));
 }
+
+/** The steps from the middle of a cube of voxels to each of them, in the order that they are stored. */
+export function stepsInCube(side: number): Vec3[] {
+  const middle = (side - 1) / 2;
+  return Array.from({ length: side ** 3 }, (_, n) => perAxis((axis) => (Math.floor(n / side ** axis) % side) - middle));
+}
+
+/** The steps to the 26 voxels that touch one. */
+export const NEIGHBOUR_STEPS: Vec3[] = stepsInCube(3).filter((step) => step.some(Boolean));

@@ -1,5 +1,17 @@
-import { cross, distance, dot, indexPoint, moved, perAxis, scaled, subtract } from './vec3';
-import type { IndexPoint, PatientPoint, Vec3 } from './vec3';
+import {
+  cornersBetween,
+  cross,
+  distance,
+  dot,
+  indexPoint,
+  moved,
+  perAxis,
+  scaled,
+  subtract,
+  type IndexPoint,
+  type PatientPoint,
+  type Vec3,
+} from './vec3';
 
 /** Where voxels lie in the patient. Voxel (i, j, k) is stored at i + size[0] * (j + size[1] * k). */
 export interface Grid {
@@ -69,9 +81,8 @@ export function centreOf(grid: Grid): PatientPoint {
 
 /** The centres of the eight corner voxels. */
 export function cornersOf(grid: Grid): PatientPoint[] {
-  return Array.from({ length: 8 }, (_, corner) =>
-    toPatient(grid, indexPoint(...perAxis((axis) => ((corner >> axis) & 1) * (grid.size[axis] - 1)))),
-  );
+  const last = perAxis((axis) => grid.size[axis] - 1);
+  return cornersBetween([0, 0, 0], last).map((corner) => toPatient(grid, indexPoint(...corner)));
 }
 
 export function isSameGrid(a: Grid, b: Grid): boolean {

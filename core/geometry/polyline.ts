@@ -34,6 +34,11 @@ export function resampled({ points, radii }: Tube, stepMm: number): Tube {
   return result;
 }
 
+/** `resampled`, for a line with no radii. */
+export function evenlySpaced(points: PatientPoint[], stepMm: number): PatientPoint[] {
+  return resampled({ points, radii: points.map(() => 0) }, stepMm).points;
+}
+
 /** The unit direction at point `n`, taken over `reach` points on either side. */
 export function tangentAt(points: readonly PatientPoint[], n: number, reach = 1): Vec3 {
   return normalized(subtract(points[Math.min(points.length - 1, n + reach)], points[Math.max(0, n - reach)]));

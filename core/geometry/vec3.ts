@@ -66,3 +66,8 @@ export function perpendiculars(direction: Vec3): [u: Vec3, v: Vec3] {
 export function perAxis(value: (axis: 0 | 1 | 2) => number): Vec3 {
   return [value(0), value(1), value(2)];
 }
+
+/** The eight corners of a box. Bit n of a corner's number is set where it lies at `to` along axis n. */
+export function cornersBetween(from: Vec3, to: Vec3): Vec3[] {
+  return Array.from({ length: 8 }, (_, corner) => perAxis((axis) => ((corner >> axis) & 1 ? to : from)[axis]));
+}

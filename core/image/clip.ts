@@ -1,4 +1,4 @@
-import type { IndexBox } from '../geometry/box';
+import type { IndexBox, PatientBox } from '../geometry/box';
 import { toPatient } from '../geometry/grid';
 import type { Grid } from '../geometry/grid';
 import { indexPoint, scaled } from '../geometry/vec3';
@@ -50,4 +50,14 @@ export function runsOfBox(grid: Grid, box: IndexBox): Runs {
   const runs: number[] = [];
   forEachRow(grid, box, (offset, _, length) => length > 0 && appendRun(runs, offset, length));
   return Uint32Array.from(runs);
+}
+
+/** A centre typed as lying on the box's face counts as inside, however the header was rounded. */
+const ON_FACE_MM = 1e-4;
+
+/** The voxels of `runs` whose centres lie in the box. */
+export function runsInBox(grid: Grid, runs: Runs, { min, max }: PatientBox): Runs {
+  return clippedRuns(grid, runs, (start, step) => [
+    start.map((at, n) => spanBetween(at, step[n], min[n] - ON_FACE_MM, max[n] + ON_FACE_MM)).reduce(commonSpan),
+  ]);
 }

@@ -28,6 +28,13 @@ export function appendRun(runs: number[], offset: number, length: number): void 
   else runs.push(offset, length);
 }
 
+/** The offsets may come in any order, and more than once. */
+export function runsOfOffsets(offsets: Iterable<number>): Runs {
+  const runs: number[] = [];
+  for (const offset of Uint32Array.from(new Set(offsets)).sort()) appendRun(runs, offset, 1);
+  return Uint32Array.from(runs);
+}
+
 export function forEachVoxel(runs: Runs, visit: (offset: number) => void): void {
   for (let n = 0; n < runs.length; n += 2) {
     for (let offset = runs[n], end = offset + runs[n + 1]; offset < end; offset++) visit(offset);

@@ -1,6 +1,8 @@
 /** A set of voxels as pairs of (first offset, length), ascending and without overlap. Vessels are sparse. */
 export type Runs = Uint32Array;
 
+export const NO_RUNS: Runs = new Uint32Array();
+
 /** The first offset from `from` on whose voxel is not 0, or the array's length. */
 function nextNonZero(voxels: Uint8Array, words: Uint32Array, from: number): number {
   let offset = from;
@@ -41,27 +43,4 @@ export function toggleRuns(voxels: Uint8Array, runs: Runs): void {
   for (let n = 0; n < runs.length; n += 2) {
     for (let offset = runs[n], end = offset + runs[n + 1]; offset < end; offset++) voxels[offset] ^= 1;
   }
-}
-
-/** The voxels for which `keep` holds, given whether they are in `a` and in `b`. `keep(false, false)` must be false. */
-export function combineRuns(a: Runs, b: Runs, keep: (inA: boolean, inB: boolean) => boolean): Runs {
-  // Edge n of a set is a run's start when n is even, and its end when n is odd.
-  const edge = (runs: Runs, n: number): number =>
-    n >= runs.length ? Infinity : n % 2 === 0 ? runs[n] : runs[n - 1] + runs[n];
-  const combined: number[] = [];
-  for (let edgeA = 0, edgeB = 0; edgeA < a.length || edgeB < b.length;) {
-    const offset = Math.min(edge(a, edgeA), edge(b, edgeB));
-    while (edge(a, edgeA) === offset) edgeA++;
-    while (edge(b, edgeB) === offset) edgeB++;
-    const wasInside = combined.length % 2 === 1;
-    if (keep(edgeA % 2 === 1, edgeB % 2 === 1) !== wasInside) {
-      combined.push(wasInside ? offset - combined[combined.length - 1] : offset);
-    }
-  }
-  return Uint32Array.from(combined);
-}
-
-/** The voxels to toggle to turn either set into the other. */
-export function differingRuns(a: Runs, b: Runs): Runs {
-  return combineRuns(a, b, (inA, inB) => inA !== inB);
 }

@@ -1,7 +1,7 @@
-import { differingRuns, toggleRuns } from '../../core/image/runs';
+import { toggleRuns } from '../../core/image/runs';
 import type { Runs } from '../../core/image/runs';
-import { union, without } from '../../core/image/set-operations';
 import { voxelCount } from '../../core/geometry/grid';
+import { differingRuns, union, without } from '../../core/image/set-operations';
 import { useSession } from '../session/store';
 import type { MaskMirror } from '../session/store';
 import { openGrid } from '../views/view-state';

@@ -1,7 +1,8 @@
 import { VOXEL_CHUNK_BYTES } from '../../core/contract/study';
 import type { StudyEvents, StudyInfo, WorkChange } from '../../core/contract/study';
 import { voxelCount } from '../../core/geometry/grid';
-import { differingRuns, toggleRuns } from '../../core/image/runs';
+import { toggleRuns } from '../../core/image/runs';
+import { differingRuns } from '../../core/image/set-operations';
 import type { VoxelArray } from '../../core/image/volume';
 import { engine, onEngineEvent } from './engine';
 import { attempt, notify } from './notices';

@@ -6,7 +6,7 @@ import { peerScript } from '../../bench/measure';
 import { centreOf } from '../../core/geometry/grid';
 import { distance, moved } from '../../core/geometry/vec3';
 import { maskFromRuns } from '../../core/image/mask';
-import { differingRuns } from '../../core/image/runs';
+import { differingRuns } from '../../core/image/set-operations';
 import { unattended } from '../../core/job';
 import { writeVolume } from '../../workers/formats/write-volume';
 import { offsetsOf, plainGrid, runsWhere, speckle } from '../morphology/shapes';

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { indexOfOffset, voxelCount } from '../../core/geometry/grid';
 import { boundsOfRuns, maskFromRuns } from '../../core/image/mask';
-import { combineRuns, differingRuns, runsOf, toggleRuns } from '../../core/image/runs';
+import { runsOf, toggleRuns } from '../../core/image/runs';
+import { differingRuns, intersection } from '../../core/image/set-operations';
 import { anyGrid } from '../support/arbitraries';
 
 const bits = (length: number) =>
@@ -23,7 +24,7 @@ test('runs hold exactly the set voxels, at any alignment', () => {
 test('combining runs agrees with combining voxels', () => {
   fc.assert(
     fc.property(bits(50), bits(50), (a, b) => {
-      expect(combineRuns(runsOf(a), runsOf(b), (x, y) => x && y)).toEqual(runsOf(a.map((bit, n) => bit & b[n])));
+      expect(intersection(runsOf(a), runsOf(b))).toEqual(runsOf(a.map((bit, n) => bit & b[n])));
       toggleRuns(a, differingRuns(runsOf(a), runsOf(b)));
       expect(a).toEqual(b);
     }),

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { centreOf, indexOfOffset, offsetAt, voxelCount } from '../../core/geometry/grid';
 import { distance, moved, subtract } from '../../core/geometry/vec3';
 import { maskFromRuns } from '../../core/image/mask';
-import { combineRuns } from '../../core/image/runs';
-import { componentAt, connectedComponents, selectComponents } from '../../workers/morphology/components';
+import { without } from '../../core/image/set-operations';
+import { componentAt, connectedComponents } from '../../workers/morphology/components';
 import { distanceTransform } from '../../workers/morphology/distance';
 import { resampleRuns } from '../../workers/morphology/resample';
 import { skeletonOf } from '../../workers/morphology/skeleton';
@@ -24,9 +24,8 @@ test('a component is what a flood from one of its voxels reaches', () => {
         }
       }
       const components = connectedComponents(grid, runs, touching);
-      const label = componentAt(components, seed)!;
-      expect(new Set(offsetsOf(selectComponents(components, (other) => other === label)))).toEqual(flooded);
-      expect(components.sizes[label]).toBe(flooded.size);
+      expect(new Set(offsetsOf(componentAt(components, seed)))).toEqual(flooded);
+      expect(components.sizes).toContain(flooded.size);
     }),
   );
 });
@@ -77,7 +76,7 @@ test('a skeleton lies in its mask and has as many components', () => {
   fc.assert(
     fc.property(anySpeckle, ({ grid, runs }) => {
       const skeleton = skeletonOf(grid, runs);
-      expect(combineRuns(skeleton, runs, (a, b) => a && !b)).toHaveLength(0);
+      expect(without(skeleton, runs)).toHaveLength(0);
       expect(connectedComponents(grid, skeleton).sizes.length).toBe(connectedComponents(grid, runs).sizes.length);
     }),
   );

@@ -11,7 +11,7 @@ import { createVolume } from '../../core/image/volume';
 import type { Volume } from '../../core/image/volume';
 import { clamp } from '../../core/statistics';
 import { gaussianBlur } from '../filters/gaussian';
-import { componentAt, connectedComponents, selectComponents } from '../morphology/components';
+import { componentAt, connectedComponents } from '../morphology/components';
 import { distanceTransform } from '../morphology/distance';
 import { probeFrom } from './probe';
 
@@ -68,12 +68,7 @@ export function maskWhere(grid: Grid, offsets: readonly number[], holds: (offset
 
 /** The part of `mask` that is joined to the voxel at `offset`. */
 export function partAt({ grid, voxels }: Mask, offset: number): Mask {
-  const components = connectedComponents(grid, runsOf(voxels), 6);
-  const wanted = componentAt(components, offset);
-  return maskFromRuns(
-    grid,
-    selectComponents(components, (label) => label === wanted),
-  );
+  return maskFromRuns(grid, componentAt(connectedComponents(grid, runsOf(voxels), 6), offset));
 }
 
 export function neighbourhoodOf(volume: Volume, centre: PatientPoint, widening: number): Neighbourhood {

@@ -1,4 +1,5 @@
 import FlatQueue from 'flatqueue';
+import { NEIGHBOUR_STEPS } from '../../core/geometry/directions';
 import type { Mask } from '../../core/image/mask';
 
 /**
@@ -11,10 +12,10 @@ export function cheapestPaths(
   costAt: (offset: number) => number,
 ): (end: number) => number[] {
   const [width, height] = grid.size;
-  const steps = Array.from({ length: 27 }, (_, n) => {
-    const [i, j, k] = [(n % 3) - 1, (Math.floor(n / 3) % 3) - 1, Math.floor(n / 9) - 1];
-    return { stride: i + width * (j + height * k), length: Math.hypot(i, j, k) };
-  });
+  const steps = NEIGHBOUR_STEPS.map(([i, j, k]) => ({
+    stride: i + width * (j + height * k),
+    length: Math.hypot(i, j, k),
+  }));
   const totals = new Float64Array(voxels.length).fill(Infinity);
   const previous = new Int32Array(voxels.length).fill(-1);
   const open = voxels.slice();

@@ -3,9 +3,10 @@ import { InputError } from '../../core/errors';
 import { indexOfOffset, toPatient } from '../../core/geometry/grid';
 import type { PatientPoint } from '../../core/geometry/vec3';
 import type { Mask } from '../../core/image/mask';
-import { runsOf, toggleRuns } from '../../core/image/runs';
+import { filteredRuns, runsOfOffsets } from '../../core/image/rows';
+import { toggleRuns } from '../../core/image/runs';
 import type { Volume } from '../../core/image/volume';
-import { connectedComponents, selectComponents } from '../morphology/components';
+import { componentsTouching, connectedComponents, selectComponents } from '../morphology/components';
 import { distanceTransform } from '../morphology/distance';
 import { CENTRE_OFFSET, maskWhere, neighbourhoodOf, partAt } from './neighbourhood';
 import type { Neighbourhood } from './neighbourhood';
@@ -44,14 +45,11 @@ function betterCentre(around: Neighbourhood, outsideMm: Float32Array): PatientPo
 
 /** Adds the lobes that lie beyond the sac's reach: blood that leads to no vessel except through the sac. */
 function addLobes({ around: { grid, lumenOffsets }, outsideMm, mask }: Sac): void {
-  const rest = connectedComponents(
-    grid,
-    runsOf(maskWhere(grid, lumenOffsets, (offset) => !mask.voxels[offset]).voxels),
-    6,
+  const rest = connectedComponents(grid, runsOfOffsets(lumenOffsets.filter((offset) => !mask.voxels[offset])), 6);
+  const vessels = componentsTouching(
+    rest,
+    filteredRuns(rest.stretches, (offset) => outsideMm[offset] < 0),
   );
-  const isVessel = (start: number, length: number): boolean =>
-    outsideMm.subarray(start, start + length).some((gap) => gap < 0);
-  const vessels = new Set(rest.labels.filter((_, n) => isVessel(rest.stretches[2 * n], rest.stretches[2 * n + 1])));
   toggleRuns(
     mask.voxels,
     selectComponents(rest, (label) => !vessels.has(label)),

@@ -1,10 +1,9 @@
 import { InputError } from '../../core/errors';
 import { boxAround, indexBoxOf } from '../../core/geometry/box';
-import { offsetAt, toPatient } from '../../core/geometry/grid';
-import type { Grid } from '../../core/geometry/grid';
-import { indexPoint } from '../../core/geometry/vec3';
+import { indexOfOffset, offsetAt, toPatient, type Grid } from '../../core/geometry/grid';
 import type { PatientPoint } from '../../core/geometry/vec3';
-import { appendRun } from '../../core/image/rows';
+import { runsOfBox } from '../../core/image/clip';
+import { filteredRuns } from '../../core/image/rows';
 import type { Runs } from '../../core/image/runs';
 import { linearSampler } from '../../core/image/sampler';
 import type { Volume } from '../../core/image/volume';
@@ -28,17 +27,11 @@ export interface IsolatedSac {
 
 function runsAboveZero(field: Volume, grid: Grid, { calipers, maxDiameterMm }: Aneurysm): Runs {
   const sample = linearSampler(field, -1);
-  const { start, end } = indexBoxOf(grid, boxAround(calipers.maxDiameter, maxDiameterMm));
-  const runs: number[] = [];
-  for (let k = start[2]; k < end[2]; k++) {
-    for (let j = start[1]; j < end[1]; j++) {
-      for (let i = start[0]; i < end[0]; i++) {
-        const [x, y, z] = toPatient(grid, indexPoint(i, j, k));
-        if (sample(x, y, z) > 0) appendRun(runs, i + grid.size[0] * (j + grid.size[1] * k), 1);
-      }
-    }
-  }
-  return Uint32Array.from(runs);
+  const near = runsOfBox(grid, indexBoxOf(grid, boxAround(calipers.maxDiameter, maxDiameterMm)));
+  return filteredRuns(near, (offset) => {
+    const [x, y, z] = toPatient(grid, indexOfOffset(grid, offset));
+    return sample(x, y, z) > 0;
+  });
 }
 
 /** Parts the sac that holds `click` from its parent vessel, and measures it. */

@@ -11,7 +11,7 @@ import { countInRuns } from '../../core/image/runs';
 import type { Runs } from '../../core/image/runs';
 import { linearSampler } from '../../core/image/sampler';
 import type { Sampler } from '../../core/image/sampler';
-import { intersection, union } from '../../core/image/set-operations';
+import { intersection, union, unionOfAll } from '../../core/image/set-operations';
 import { connectedComponents, selectComponents } from '../morphology/components';
 import { distanceTransform } from '../morphology/distance';
 
@@ -93,5 +93,5 @@ function blendPair(plane: Grid, a: Shape, b: Shape): (share: number) => Runs {
 /** The slice that lies a share of the way from `below` to `above`, which are `gapMm` apart. */
 export function blendShapes(plane: Grid, below: Runs, above: Runs, gapMm: number): (share: number) => Runs {
   const blends = pairShapes(plane, below, above, gapMm).map(([a, b]) => blendPair(plane, a, b));
-  return (share) => blends.map((blend) => blend(share)).reduce(union, new Uint32Array());
+  return (share) => unionOfAll(blends.map((blend) => blend(share)));
 }

@@ -2,11 +2,11 @@ import type { OperationOf } from '../../core/editing/operations';
 import { boxAround, indexBoxOf, paddedBox } from '../../core/geometry/box';
 import { offsetAt } from '../../core/geometry/grid';
 import type { Grid } from '../../core/geometry/grid';
-import { resampled } from '../../core/geometry/polyline';
+import { evenlySpaced } from '../../core/geometry/polyline';
 import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
 import { clippedRuns, runsOfBox } from '../../core/image/clip';
-import { appendRun, filteredRuns } from '../../core/image/rows';
-import type { Runs } from '../../core/image/runs';
+import { filteredRuns, runsOfOffsets } from '../../core/image/rows';
+import { NO_RUNS, type Runs } from '../../core/image/runs';
 import { union } from '../../core/image/set-operations';
 import type { Volume } from '../../core/image/volume';
 import { capsule, prism, slice } from './solids';
@@ -19,11 +19,9 @@ function voxelsNear(grid: Grid, points: PatientPoint[], marginMm: number, normal
 
 /** The voxels under the pointer's path, so that a brush finer than a voxel still draws a line. */
 function voxelsOnPath(grid: Grid, points: PatientPoint[]): Runs {
-  const steps = resampled({ points, radii: points.map(() => 0) }, Math.min(...grid.spacing) / 2).points;
-  const offsets = new Set(steps.flatMap((point) => offsetAt(grid, point) ?? []));
-  const runs: number[] = [];
-  for (const offset of Uint32Array.from(offsets).sort()) appendRun(runs, offset, 1);
-  return Uint32Array.from(runs);
+  return runsOfOffsets(
+    evenlySpaced(points, Math.min(...grid.spacing) / 2).flatMap((point) => offsetAt(grid, point) ?? []),
+  );
 }
 
 export function voxelsUnderBrush(grid: Grid, { path, diameterMm, normal }: OperationOf<'brush'>): Runs {
@@ -34,7 +32,7 @@ export function voxelsUnderBrush(grid: Grid, { path, diameterMm, normal }: Opera
       const near = voxelsNear(grid, [from, to], radiusMm, normal);
       return union(covered, clippedRuns(grid, near, capsule(from, to, radiusMm, normal)));
     },
-    radiusMm < Math.hypot(...grid.spacing) / 2 ? voxelsOnPath(grid, path) : new Uint32Array(),
+    radiusMm < Math.hypot(...grid.spacing) / 2 ? voxelsOnPath(grid, path) : NO_RUNS,
   );
 }
 

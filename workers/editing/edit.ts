@@ -1,8 +1,7 @@
 import type { Operation } from '../../core/editing/operations';
 import { clippedRuns } from '../../core/image/clip';
-import { differingRuns } from '../../core/image/runs';
-import type { Runs } from '../../core/image/runs';
-import { intersection, without } from '../../core/image/set-operations';
+import { NO_RUNS, type Runs } from '../../core/image/runs';
+import { differingRuns, intersection, without } from '../../core/image/set-operations';
 import type { Volume } from '../../core/image/volume';
 import { dilated, eroded } from '../morphology/margins';
 import { voxelsInContour, voxelsInRange, voxelsUnderBrush } from './drawing';
@@ -20,7 +19,7 @@ export interface EditRequest {
 }
 
 /** The voxels that an operation flips. */
-export function voxelsToToggle({ volume, runs, operation, other = new Uint32Array() }: EditRequest): Runs {
+export function voxelsToToggle({ volume, runs, operation, other = NO_RUNS }: EditRequest): Runs {
   const { grid } = volume;
   const draw = (covered: Runs, { erase, range }: { erase: boolean; range?: [number, number] }): Runs => {
     const flipped = erase ? intersection(covered, runs) : without(covered, runs);

@@ -6,7 +6,7 @@ import { dot, patientPoint, perAxis, perpendiculars } from '../../core/geometry/
 import type { Vec3 } from '../../core/geometry/vec3';
 import { boundsOfRuns } from '../../core/image/mask';
 import { appendRun, croppedRuns } from '../../core/image/rows';
-import type { Runs } from '../../core/image/runs';
+import { NO_RUNS, type Runs } from '../../core/image/runs';
 import { union } from '../../core/image/set-operations';
 import { countBySlice, drawnAxis } from '../../core/image/slices';
 import { coveringBox, resampleRuns } from '../morphology/resample';
@@ -41,7 +41,7 @@ function fillGaps(stack: Grid, runs: Runs, depth: number): Runs {
     const parts = slices.map((k) => croppedRuns(stack, runs, { start: [0, 0, k], end: [width, height, k + 1] }));
     return { runs: parts.reduce(union), middle: (edge + back) / 2 };
   };
-  let filled: Runs = new Uint32Array();
+  let filled: Runs = NO_RUNS;
   for (let n = 1; n < drawn.length; n++) {
     if (drawn[n] - drawn[n - 1] === 1) continue;
     const [below, above] = [faceAt(drawn[n - 1], -1), faceAt(drawn[n], 1)];

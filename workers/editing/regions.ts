@@ -12,7 +12,8 @@ import type { Runs } from '../../core/image/runs';
 import { intersection, union, without } from '../../core/image/set-operations';
 import { countBySlice, runsOnSlices } from '../../core/image/slices';
 import type { Volume } from '../../core/image/volume';
-import { componentAt, connectedComponents, selectComponents } from '../morphology/components';
+import { median } from '../../core/statistics';
+import { componentAt, componentsTouching, connectedComponents, selectComponents } from '../morphology/components';
 import { voxelsInRange, voxelsUnderBrush } from './drawing';
 
 const ball = (grid: Grid, centre: PatientPoint, diameterMm: number): Runs =>
@@ -22,7 +23,7 @@ const ball = (grid: Grid, centre: PatientPoint, diameterMm: number): Runs =>
 function typicalValue({ grid, voxels }: Volume, seed: PatientPoint): number {
   const places = grid.axes.flatMap((axis, n) => [-1, 1].map((side) => moved(seed, axis, side * grid.spacing[n])));
   const values = [seed, ...places].flatMap((place) => offsetAt(grid, place) ?? []).map((offset) => voxels[offset]);
-  return values.sort((a, b) => a - b)[values.length >> 1];
+  return median(values);
 }
 
 /** The voxels within reach that a path of like voxels joins to the seed, face to face. */
@@ -34,10 +35,9 @@ export function grownRegion(volume: Volume, { seed, tolerance, reachMm, range }:
   const typical = typicalValue(volume, seed);
   const value = Math.abs(typical - voxels[offset]) <= tolerance ? typical : voxels[offset];
   const alike = voxelsInRange(volume, ball(grid, seed, 2 * reachMm), range ?? [value - tolerance, value + tolerance]);
-  const components = connectedComponents(grid, alike, 6);
-  const seeded = componentAt(components, offset);
-  if (seeded === undefined) throw new InputError('The value under the click lies outside the intensity range.');
-  return selectComponents(components, (label) => label === seeded);
+  const region = componentAt(connectedComponents(grid, alike, 6), offset);
+  if (region.length === 0) throw new InputError('The value under the click lies outside the intensity range.');
+  return region;
 }
 
 /** The island under a click. One on a smoothed 3D surface may land a voxel beside it. */
@@ -48,9 +48,7 @@ export function islandAt(grid: Grid, runs: Runs, seed: PatientPoint): Runs {
   ]);
   if (offset === undefined)
     throw new InputError('The click is not on the chosen segmentation. Click one of its parts.');
-  const components = connectedComponents(grid, runs);
-  const clicked = componentAt(components, offset);
-  return selectComponents(components, (label) => label === clicked);
+  return componentAt(connectedComponents(grid, runs), offset);
 }
 
 /**
@@ -67,12 +65,7 @@ export function holesOf(scanGrid: Grid, scanRuns: Runs): Runs {
   const frame = without(background, runsOfBox(grid, { start: [1, 1, 1], end: perAxis((n) => grid.size[n] - 1) }));
   const enclosed = (part: Runs): Runs => {
     const components = connectedComponents(grid, part, 6);
-    const open = new Set<number>();
-    let run = 0;
-    components.labels.forEach((label, n) => {
-      while (frame[run] + frame[run + 1] <= components.stretches[2 * n]) run += 2;
-      if (frame[run] < components.stretches[2 * n] + components.stretches[2 * n + 1]) open.add(label);
-    });
+    const open = componentsTouching(components, frame);
     return selectComponents(components, (label) => !open.has(label));
   };
   const onLoneSlices = ([0, 1, 2] as const).map((axis) => {

@@ -1,5 +1,5 @@
-import { differingRuns } from '../../core/image/runs';
 import type { Runs } from '../../core/image/runs';
+import { differingRuns } from '../../core/image/set-operations';
 import type { Work } from '../../core/work/work';
 
 const MAX_STEPS = 1000;

@@ -1,3 +1,4 @@
+import { stepsInCube } from '../../core/geometry/directions';
 import { dot, norm, normalized, perAxis } from '../../core/geometry/vec3';
 import type { Vec3 } from '../../core/geometry/vec3';
 
@@ -13,13 +14,8 @@ export const FILTER_DIRECTIONS: Vec3[] = [0, 1, 2].flatMap((turn) =>
   [1, -1].map((sign) => normalized(perAxis((axis) => [sign, 0, GOLDEN_RATIO][(axis + turn) % 3]))),
 );
 
-function cube(side: number): Vec3[] {
-  const centre = (side - 1) / 2;
-  return Array.from({ length: side ** 3 }, (_, n) => perAxis((axis) => (Math.floor(n / side ** axis) % side) - centre));
-}
-
 /** The centre of the 5×5×5 window, then one of each pair of opposite voxels. */
-export const FILTER_TAPS: Vec3[] = cube(5).slice(62);
+export const FILTER_TAPS: Vec3[] = stepsInCube(5).slice(62);
 
 function lognormal(frequency: number): number {
   return Math.exp((-4 / (RELATIVE_BANDWIDTH ** 2 * Math.LN2)) * Math.log(frequency / CENTRE_FREQUENCY) ** 2);
@@ -52,7 +48,7 @@ function leastSquares(basis: Float64Array[], targets: Float64Array[], weights: F
  * the low frequencies where an image has its power. They do not respond to a constant.
  */
 export function designQuadratureFilters(spacing: Vec3): Float32Array[] {
-  const frequencies = cube(FREQUENCIES_AN_AXIS)
+  const frequencies = stepsInCube(FREQUENCIES_AN_AXIS)
     .slice(FREQUENCIES_AN_AXIS ** 3 / 2)
     .map((index) => perAxis((axis) => (2 * Math.PI * index[axis]) / FREQUENCIES_AN_AXIS));
   const physical = frequencies.map((u) => perAxis((axis) => (u[axis] * Math.min(...spacing)) / spacing[axis]));

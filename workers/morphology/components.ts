@@ -1,3 +1,4 @@
+import { maxIndex } from 'd3-array';
 import type { Grid } from '../../core/geometry/grid';
 import type { Runs } from '../../core/image/runs';
 import { appendRun, forEachStretch } from '../../core/image/rows';
@@ -83,14 +84,25 @@ export function selectComponents(
   return Uint32Array.from(runs);
 }
 
-/** The component that holds the voxel stored at `offset`, if any does. */
-export function componentAt({ stretches, labels }: Components, offset: number): number | undefined {
-  return labels.find((_, n) => offset >= stretches[2 * n] && offset < stretches[2 * n] + stretches[2 * n + 1]);
+/** The labels of the components that share a voxel with `runs`. */
+export function componentsTouching({ stretches, labels }: Components, runs: Runs): Set<number> {
+  const touched = new Set<number>();
+  let run = 0;
+  labels.forEach((label, n) => {
+    while (runs[run] + runs[run + 1] <= stretches[2 * n]) run += 2;
+    if (runs[run] < stretches[2 * n] + stretches[2 * n + 1]) touched.add(label);
+  });
+  return touched;
+}
+
+/** The voxels of the component that holds the voxel stored at `offset`; none, if none does. */
+export function componentAt(components: Components, offset: number): Runs {
+  const holders = componentsTouching(components, Uint32Array.of(offset, 1));
+  return selectComponents(components, (label) => holders.has(label));
 }
 
 /** The voxels of the largest component. */
 export function largestComponent(components: Components): Runs {
-  const { sizes } = components;
-  const largest = sizes.reduce((best, size, label) => (size > sizes[best] ? label : best), 0);
+  const largest = maxIndex(components.sizes);
   return selectComponents(components, (label) => label === largest);
 }

@@ -2,7 +2,7 @@ import { subGrid } from '../../core/geometry/box';
 import type { IndexBox } from '../../core/geometry/box';
 import { indexRows, isSameGrid, toIndex, toPatient } from '../../core/geometry/grid';
 import type { Grid } from '../../core/geometry/grid';
-import { dot, indexPoint, perAxis } from '../../core/geometry/vec3';
+import { cornersBetween, dot, indexPoint, perAxis } from '../../core/geometry/vec3';
 import { boundsOfRuns, maskFromRuns } from '../../core/image/mask';
 import type { Runs } from '../../core/image/runs';
 import { appendRun, croppedRuns } from '../../core/image/rows';
@@ -12,8 +12,8 @@ const TIE_VOXELS = 1e-3;
 
 /** The voxels of `to`, continued without end, whose centres can lie in `box` of `from`. */
 export function coveringBox(from: Grid, { start, end }: IndexBox, to: Grid): IndexBox {
-  const corners = Array.from({ length: 8 }, (_, corner) => {
-    const index = perAxis((axis) => ((corner >> axis) & 1 ? end : start)[axis] - 0.5 - TIE_VOXELS);
+  const corners = cornersBetween(start, end).map((corner) => {
+    const index = perAxis((axis) => corner[axis] - 0.5 - TIE_VOXELS);
     return toIndex(to, toPatient(from, indexPoint(...index)));
   });
   return {

@@ -1,4 +1,5 @@
 import { subGrid } from '../../core/geometry/box';
+import { stepsInCube } from '../../core/geometry/directions';
 import { voxelCount } from '../../core/geometry/grid';
 import type { Grid } from '../../core/geometry/grid';
 import { boundsOfRuns } from '../../core/image/mask';
@@ -8,9 +9,7 @@ import { croppedRuns, filteredRuns, forEachVoxel, framedBox, uncroppedRuns } fro
 
 // A 3×3×3 neighbourhood is 27 bits: bit i + 3j + 9k. Shifts then move all of its voxels at once.
 const bitsWhere = (holds: (i: number, j: number, k: number) => boolean): number =>
-  Array.from({ length: 27 }, (_, n) =>
-    holds((n % 3) - 1, (Math.floor(n / 3) % 3) - 1, Math.floor(n / 9) - 1) ? 1 << n : 0,
-  ).reduce((bits, bit) => bits | bit);
+  stepsInCube(3).reduce((bits, step, n) => (holds(...step) ? bits | (1 << n) : bits), 0);
 const NEIGHBOURS = bitsWhere((i, j, k) => i !== 0 || j !== 0 || k !== 0);
 const FACES = bitsWhere((i, j, k) => i * i + j * j + k * k === 1);
 const EDGES = bitsWhere((i, j, k) => i * i + j * j + k * k === 2);

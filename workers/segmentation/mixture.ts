@@ -1,4 +1,5 @@
 import type { Histogram, MixtureCurve } from '../../core/vessels/segmentation';
+import { totalOf, valueOfBin } from './histogram';
 
 /** A term of the background. A Maxwell term has no mean of its own. */
 export interface Component {
@@ -20,22 +21,6 @@ export interface Mixture {
 const MOST_EM_STEPS = 200;
 const EM_TOLERANCE = 1e-6;
 const FIRST_VESSEL_WEIGHT = 0.02;
-
-function valueOfBin({ start, binWidth }: Histogram, bin: number): number {
-  return start + (bin + 0.5) * binWidth;
-}
-
-function totalOf({ counts }: Histogram): number {
-  return counts.reduce((sum, count) => sum + count);
-}
-
-export function histogramQuantile(histogram: Histogram, share: number): number {
-  let left = share * totalOf(histogram);
-  return valueOfBin(
-    histogram,
-    histogram.counts.findIndex((count) => (left -= count) <= 0),
-  );
-}
 
 /** Weighted, as every likelihood here is: without the weights, the prior floods the volume. */
 function density({ shape, weight, mean, sigma }: Component, value: number): number {

@@ -4,6 +4,7 @@ import type { Volume, VoxelArray } from '../../core/image/volume';
 import { seededRandom } from '../../core/random';
 import { clamp, median, quantiles } from '../../core/statistics';
 import type { Histogram } from '../../core/vessels/segmentation';
+import { histogramOf } from './histogram';
 
 /** What a sample of the voxels says of the whole image. */
 export interface Survey {
@@ -21,16 +22,12 @@ export interface Survey {
 }
 
 const PROBES = 8000;
-const HISTOGRAM_SAMPLES = 150_000;
-const BINS = 512;
 /** A probe looks this far to each side, past most vessels, to see what it lies in. */
 const PROBE_REACH = { voxels: 8, mm: 4 };
 /** With less tissue than this, one repeated value is not padding round the image: it is the background itself. */
 const LEAST_TISSUE_SHARE = 0.04;
 /** Noise that is clipped at zero is flat in under 1% of places. */
 const LEAST_PADDING_SHARE = 0.02;
-/** Values this many times further from the median than nearly all others are faults, and stay out of the histogram. */
-const OUTLIER_RATIO = 4;
 const HOUNSFIELD = { air: -800, fat: -150, softTissue: [15, 120], bone: 400 };
 
 function refuseUnusable({ grid, voxels }: Volume): void {
@@ -94,31 +91,6 @@ function paddingOf(probes: Probe[], voxels: VoxelArray): number | undefined {
   // Vessels clipped at the top of the range are flat too, but padding is never brighter than the image.
   const isDark = padding <= Math.max(0, median(others.map(({ surroundings }) => surroundings)));
   return isDark && others.length >= LEAST_TISSUE_SHARE * probes.length ? padding : undefined;
-}
-
-function histogramOf(voxels: VoxelArray, padding: number | undefined, typical: number): Histogram {
-  const { uniform } = seededRandom(2);
-  const stride = Math.max(1, voxels.length / HISTOGRAM_SAMPLES);
-  const sample = new Float32Array(Math.floor(voxels.length / stride));
-  const brightest = new Float32Array(64).fill(typical);
-  let count = 0;
-  let low = typical;
-  let whole = true;
-  for (let n = 0; n < sample.length; n++) {
-    const value = voxels[Math.floor(n * stride + uniform() * Math.floor(stride))];
-    if (value === padding) continue;
-    brightest[count % brightest.length] = Math.max(brightest[count % brightest.length], value);
-    sample[count++] = value;
-    low = Math.min(low, value);
-    whole &&= Number.isInteger(value);
-  }
-  const [usualTop, top] = quantiles(brightest, [0.75, 1]);
-  const high = usualTop > typical ? Math.min(top, typical + OUTLIER_RATIO * (usualTop - typical)) : top;
-  const binWidth = whole ? Math.ceil((high - low + 1) / BINS) : (high - low) / (BINS - 1) || 1;
-  const start = whole ? low - 0.5 : low;
-  const counts = new Array<number>(Math.floor((high - start) / binWidth) + 1).fill(0);
-  for (let n = 0; n < count; n++) counts[Math.min(counts.length - 1, Math.floor((sample[n] - start) / binWidth))]++;
-  return { start, binWidth, counts: counts.map((inBin) => Math.round(inBin * stride)) };
 }
 
 export function survey(volume: Volume): Survey {

@@ -1,3 +1,4 @@
+import { stepsInCube } from '../../../core/geometry/directions';
 import { sharedArray } from '../../../core/image/volume';
 import { RIDGE_COLUMNS } from './ridges';
 import type { Ridges } from './ridges';
@@ -34,10 +35,7 @@ function linksWithin(ridges: Ridges, reachMm: (finer: number, coarser: number) =
     const [width, height, depth] = extent.map((mm) => Math.floor(mm / side) + 5);
     const cellOf = (n: number): number =>
       ((x[n] / side + 2) | 0) + width * (((y[n] / side + 2) | 0) + height * ((z[n] / side + 2) | 0));
-    const around = Int32Array.from(
-      { length: 27 },
-      (_, n) => (n % 3) - 1 + width * ((Math.floor(n / 3) % 3) - 1 + height * (Math.floor(n / 9) - 1)),
-    );
+    const around = Int32Array.from(stepsInCube(3), ([i, j, k]) => i + width * (j + height * k));
     const heads = new Int32Array(width * height * depth).fill(-1);
     for (let n = 0; n < length; n++) {
       if (sigmaMm[n] !== coarser) continue;

@@ -1,3 +1,5 @@
+import { clamp } from '../../../core/statistics';
+
 /** How the signal of a round vessel falls from its axis, as this scan shows it. */
 export interface ProfileModel {
   /** Laminar flow gives a parabola that reaches the background at the wall. Contrast agent fills the lumen evenly. */
@@ -27,7 +29,7 @@ export function profileAt(shape: ProfileModel['shape'], radius: number, blur: nu
     const x = (r * distance) / (blur * blur);
     const weight =
       (r * Math.exp(-0.5 * ((r - distance) / blur) ** 2)) / Math.sqrt(1 + 2 * Math.PI * x - (4.3 * x) / (1 + 0.9 * x));
-    const inside = Math.max(0, Math.min(1, (radius - r) / step + 0.5));
+    const inside = clamp((radius - r) / step + 0.5, 0, 1);
     signal += weight * (shape === 'plug' ? inside : Math.max(0, 1 - (r / radius) ** 2));
     total += weight;
   }

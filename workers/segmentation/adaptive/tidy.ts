@@ -1,14 +1,13 @@
 import { offsetAt, voxelVolumeMm3 } from '../../../core/geometry/grid';
 import type { Grid } from '../../../core/geometry/grid';
 import { patientPoint } from '../../../core/geometry/vec3';
-import { appendRun } from '../../../core/image/rows';
-import { differingRuns, runsOf, toggleRuns } from '../../../core/image/runs';
+import { appendRun, runsOfOffsets } from '../../../core/image/rows';
+import { runsOf, toggleRuns } from '../../../core/image/runs';
 import type { Runs } from '../../../core/image/runs';
-import { union, without } from '../../../core/image/set-operations';
+import { differingRuns, union, unionOfAll, without } from '../../../core/image/set-operations';
 import type { Volume } from '../../../core/image/volume';
 import type { Slab } from '../../filters/separable';
-import { connectedComponents, selectComponents } from '../../morphology/components';
-import type { Components } from '../../morphology/components';
+import { componentsTouching, connectedComponents, selectComponents } from '../../morphology/components';
 import { overBrightVoxels } from './bright-voxels';
 import type { PaintOrder } from './paint';
 
@@ -32,17 +31,6 @@ export function brightRuns(
   return Uint32Array.from(runs);
 }
 
-/** The components that hold any of `offsets`, which ascend. */
-function holding({ stretches, labels }: Components, offsets: Int32Array): Set<number> {
-  const held = new Set<number>();
-  let n = 0;
-  for (const offset of offsets) {
-    while (n < labels.length && stretches[2 * n] + stretches[2 * n + 1] <= offset) n++;
-    if (stretches[2 * n] <= offset) held.add(labels[n]);
-  }
-  return held;
-}
-
 function smallComponents(grid: Grid, runs: Runs, largestVoxels: number): Runs {
   return selectComponents(connectedComponents(grid, runs, 6), (_, size) => size < largestVoxels);
 }
@@ -57,13 +45,12 @@ export function tidyLumen({
 }: PaintOrder & { bright: Runs[] }): void {
   const painted = runsOf(voxels);
   const voxelMm3 = voxelVolumeMm3(grid);
-  const allBright = new Uint32Array(bright.reduce((sum, { length }) => sum + length, 0));
-  bright.reduce((at, runs) => (allBright.set(runs, at), at + runs.length), 0);
-  const pieces = smallComponents(grid, without(allBright, painted), LARGEST_PIECE_MM3 / voxelMm3);
+
+  const pieces = smallComponents(grid, without(unionOfAll(bright), painted), LARGEST_PIECE_MM3 / voxelMm3);
 
   const islands = connectedComponents(grid, union(painted, pieces));
-  const axes = accepted.map((n) => offsetAt(grid, patientPoint(ridges.x[n], ridges.y[n], ridges.z[n])) ?? -1);
-  const held = holding(islands, axes.sort());
+  const axes = [...accepted].flatMap((n) => offsetAt(grid, patientPoint(ridges.x[n], ridges.y[n], ridges.z[n])) ?? []);
+  const held = componentsTouching(islands, runsOfOffsets(axes));
   const vessels = selectComponents(islands, (label, size) => held.has(label) && size >= SMALLEST_ISLAND_VOXELS);
 
   const space = without(Uint32Array.of(0, voxels.length), vessels);

@@ -1,14 +1,8 @@
+import { NEIGHBOUR_STEPS } from '../../../core/geometry/directions';
 import type { Grid } from '../../../core/geometry/grid';
-import { perAxis } from '../../../core/geometry/vec3';
-import type { Vec3 } from '../../../core/geometry/vec3';
 import type { Mask } from '../../../core/image/mask';
 
-/** The steps to the 26 neighbours. */
-export const NEIGHBOURS: Vec3[] = Array.from({ length: 27 }, (_, n) =>
-  perAxis((axis) => (Math.floor(n / 3 ** axis) % 3) - 1),
-).filter((step) => step.some(Boolean));
-
-/** A voxel's label, given a bit for each of `NEIGHBOURS` that is vessel. */
+/** A voxel's label, given a bit for each of `NEIGHBOUR_STEPS` that is vessel. */
 export type Decision = (offset: number, vesselNeighbours: number, i: number, j: number, k: number) => boolean;
 
 export interface IcmRules {
@@ -27,7 +21,10 @@ const QUEUED = 2;
 function insideBits({ size }: Grid): (i: number, j: number, k: number) => number {
   const [alongI, alongJ, alongK] = size.map((length, axis) =>
     Int32Array.from({ length }, (_, index) =>
-      NEIGHBOURS.reduce((bits, step, n) => ([-1, length].includes(index + step[axis]) ? bits : bits | (1 << n)), 0),
+      NEIGHBOUR_STEPS.reduce(
+        (bits, step, n) => ([-1, length].includes(index + step[axis]) ? bits : bits | (1 << n)),
+        0,
+      ),
     ),
   );
   return (i, j, k) => alongI[i] & alongJ[j] & alongK[k];
@@ -42,7 +39,7 @@ export function iterateConditionalModes(
   { decide, shrinks, mostSweeps = Infinity, mostGained = Infinity }: IcmRules,
 ): { sweeps: number; gained: number } {
   const [width, height] = grid.size;
-  const shifts = Int32Array.from(NEIGHBOURS, ([i, j, k]) => i + width * (j + height * k));
+  const shifts = Int32Array.from(NEIGHBOUR_STEPS, ([i, j, k]) => i + width * (j + height * k));
   const inside = insideBits(grid);
   let changed: number[] = [];
   for (let offset = labels.indexOf(VESSEL); offset >= 0; offset = labels.indexOf(VESSEL, offset + 1))

@@ -1,3 +1,4 @@
+import { NEIGHBOUR_STEPS } from '../../../core/geometry/directions';
 import { dot, norm, normalized, perAxis } from '../../../core/geometry/vec3';
 import type { Vec3 } from '../../../core/geometry/vec3';
 import { createMask } from '../../../core/image/mask';
@@ -5,11 +6,12 @@ import type { Mask } from '../../../core/image/mask';
 import type { Volume } from '../../../core/image/volume';
 import { clamp, mean } from '../../../core/statistics';
 import type { SegmentationSettings } from '../../../core/vessels/segmentation';
+import { totalOf } from '../histogram';
 import { thresholdOf, vesselCosts } from '../mixture';
 import type { Mixture } from '../mixture';
 import type { Labelling } from '../method';
 import { geometricCloseness, orientationSimilarity } from '../prior';
-import { iterateConditionalModes, NEIGHBOURS } from './icm';
+import { iterateConditionalModes } from './icm';
 import type { Decision } from './icm';
 import { principalDirections } from './orientation-field';
 import type { OrientationField } from './orientation-field';
@@ -65,7 +67,7 @@ function multiLevelLogistic(cost: Cost, beta: number): Decision {
   return (offset, vesselNeighbours) => {
     let count = 0;
     for (let bits = vesselNeighbours; bits !== 0; bits &= bits - 1) count++;
-    return beta * (2 * count - NEIGHBOURS.length) > cost(offset);
+    return beta * (2 * count - NEIGHBOUR_STEPS.length) > cost(offset);
   };
 }
 
@@ -77,7 +79,7 @@ interface Neighbourhood {
 
 /** Directions and distances are physical, with the smallest spacing as the unit. */
 function neighbourhoodOf(spacing: Vec3, sigmaG: number): Neighbourhood {
-  const steps = NEIGHBOURS.map((step) => perAxis((axis) => (step[axis] * spacing[axis]) / Math.min(...spacing)));
+  const steps = NEIGHBOUR_STEPS.map((step) => perAxis((axis) => (step[axis] * spacing[axis]) / Math.min(...spacing)));
   return { directions: steps.map(normalized), closeness: steps.map((step) => geometricCloseness(norm(step), sigmaG)) };
 }
 
@@ -119,7 +121,7 @@ function criticalBeta(order: LabelOrder, { closeness }: Neighbourhood): number {
 function labelWithPrior(order: LabelOrder, field: OrientationField): Labelling {
   const { volume, mixture, settings } = order;
   const around = neighbourhoodOf(volume.grid.spacing, settings.sigmaG);
-  const expected = mixture.vesselWeight * mixture.histogram.counts.reduce((sum, count) => sum + count);
+  const expected = mixture.vesselWeight * totalOf(mixture.histogram);
   const floodAt = Math.min(FLOOD_RATIO * expected, volume.voxels.length / 4);
   const chosen = settings.beta1 !== undefined || settings.beta2 !== undefined;
   for (let critical = criticalBeta(order, around); ; critical *= RETREAT) {

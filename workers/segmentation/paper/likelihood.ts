@@ -1,7 +1,8 @@
 import { InputError } from '../../../core/errors';
 import type { Volume } from '../../../core/image/volume';
 import type { SegmentationSettings } from '../../../core/vessels/segmentation';
-import { fitMixture, histogramQuantile } from '../mixture';
+import { histogramQuantile } from '../histogram';
+import { fitMixture } from '../mixture';
 import type { Mixture } from '../mixture';
 import { survey } from '../survey';
 
