@@ -7,7 +7,7 @@ import { countInRuns, runsOf } from '../../core/image/runs';
 import { intersection } from '../../core/image/set-operations';
 import { unattended } from '../../core/job';
 import { mean } from '../../core/statistics';
-import { readSegments } from '../../workers/contours/read-segments';
+import { readSegments } from '../../test/support/segments';
 import { openScan } from '../../workers/formats/open';
 import { sampleBrain, wholeHead } from '../../workers/phantoms/angiograms/angiograms';
 import { renderPipe } from '../../workers/phantoms/angiograms/pipe';

@@ -41,6 +41,11 @@ export function voxelVolumeMm3({ spacing }: Grid): number {
   return spacing[0] * spacing[1] * spacing[2];
 }
 
+/** Whether i, j and k are the mirror image of x, y and z. */
+export function isLeftHanded({ axes: [i, j, k] }: Grid): boolean {
+  return dot(i, cross(j, k)) < 0;
+}
+
 export function toPatient({ origin, axes, spacing }: Grid, index: IndexPoint): PatientPoint {
   const alongI = moved(origin, axes[0], index[0] * spacing[0]);
   return moved(moved(alongI, axes[1], index[1] * spacing[1]), axes[2], index[2] * spacing[2]);

@@ -1,5 +1,5 @@
+import { group } from 'd3-array';
 import type { LibraryEntry } from '../../core/contract/library';
-import { groupBy } from '../../core/group-by';
 import { dateLabel, patientLabel } from '../../core/image/describe-series';
 
 export interface StudyGroup {
@@ -36,11 +36,11 @@ export function matches(entry: LibraryEntry, search: string, hidesPatient: boole
 
 /** By patient, then by study with the latest first. Files that name no patient come last. */
 export function arrange(entries: LibraryEntry[], hidesPatient: boolean): StudyGroup[] {
-  const patients = [...groupBy(entries, ({ volume }) => patientLabel(volume))].sort(
+  const patients = [...group(entries, ({ volume }) => patientLabel(volume))].sort(
     ([a], [b]) => Number(!a) - Number(!b) || byName(a, b),
   );
   return patients.flatMap(([name, own], n) =>
-    [...groupBy(own, ({ volume }) => volume.studyUid).values()]
+    [...group(own, ({ volume }) => volume.studyUid).values()]
       .sort(([a], [b]) => byName(b.volume.studyDate, a.volume.studyDate))
       .map((study, place) => {
         const { studyDate, studyDescription } = study[0].volume;

@@ -10,7 +10,6 @@ import { createMask } from '../../core/image/mask';
 import type { Mask, Segment } from '../../core/image/mask';
 import { runsOf } from '../../core/image/runs';
 import { unattended } from '../../core/job';
-import { readSegments } from '../../workers/contours/read-segments';
 import { writeSegments } from '../../workers/contours/write-segments';
 import { openScan } from '../../workers/formats/open';
 import type { Scan } from '../../workers/formats/scan';
@@ -20,7 +19,7 @@ import { dicomErrors } from '../support/dciodvfy';
 import { momentsOf, obliqueGrid } from '../support/oblique';
 import { askPython, hasPeers } from '../support/peers';
 import { scratchFolder } from '../support/scratch';
-import { awkwardSegments, dicomScan, maskWhere } from '../support/segments';
+import { awkwardSegments, dicomScan, maskWhere, readSegments } from '../support/segments';
 
 const folder = scratchFolder();
 const at = (name: string) => join(folder, name);

@@ -11,7 +11,6 @@ import type { Mask } from '../../core/image/mask';
 import { runsOf } from '../../core/image/runs';
 import { createVolume } from '../../core/image/volume';
 import { unattended } from '../../core/job';
-import { readSegments } from '../../workers/contours/read-segments';
 import { writeSegments } from '../../workers/contours/write-segments';
 import { encodeDicomFile } from '../../workers/dicom-writing/encode';
 import type { DataSet } from '../../workers/dicom-writing/encode';
@@ -19,7 +18,7 @@ import type { Scan } from '../../workers/formats/scan';
 import { writeVolume } from '../../workers/formats/write-volume';
 import { momentsOf, obliqueGrid } from '../support/oblique';
 import { scratchFolder } from '../support/scratch';
-import { awkwardSegments, dicomScan, maskWhere } from '../support/segments';
+import { awkwardSegments, dicomScan, maskWhere, readSegments } from '../support/segments';
 
 const folder = scratchFolder();
 const at = (name: string) => join(folder, name);

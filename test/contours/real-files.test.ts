@@ -8,10 +8,10 @@ import type { Vec3 } from '../../core/geometry/vec3';
 import { countVoxels } from '../../core/image/mask';
 import type { Segment } from '../../core/image/mask';
 import { unattended } from '../../core/job';
-import { readSegments } from '../../workers/contours/read-segments';
 import { openScan } from '../../workers/formats/open';
 import { hasTestData, testData } from '../support/data';
 import { momentsOf } from '../support/oblique';
+import { readSegments } from '../support/segments';
 
 const cases = hasTestData ? JSON.parse(readFileSync(testData('dicom/expected.json'), 'utf8')).cases : {};
 const filesOf = (kind: string) =>

@@ -4,12 +4,12 @@ import { describe, expect, test } from 'vitest';
 import { boundsOfRuns } from '../../core/image/mask';
 import { runsOf } from '../../core/image/runs';
 import { unattended } from '../../core/job';
-import { readSegments } from '../../workers/contours/read-segments';
 import { openScan } from '../../workers/formats/open';
 import { connectedComponents, largestComponent } from '../../workers/morphology/components';
 import { ostium, ostiumJson } from '../support/command';
 import { hasTestData, testData } from '../support/data';
 import { scratchFolder } from '../support/scratch';
+import { readSegments } from '../support/segments';
 import { segmented, shareKept } from './support';
 
 const folder = scratchFolder();

@@ -1,11 +1,11 @@
 import { indexOfOffset, voxelCount } from '../../core/geometry/grid';
 import type { Grid } from '../../core/geometry/grid';
 import { patientPoint } from '../../core/geometry/vec3';
-import { createMask } from '../../core/image/mask';
-import type { Segment } from '../../core/image/mask';
+import { createMask, maskFromRuns, type Segment } from '../../core/image/mask';
 import { createVolume } from '../../core/image/volume';
-import { unattended } from '../../core/job';
+import { unattended, type JobContext } from '../../core/job';
 import type { VesselTree } from '../../core/vessels/tree';
+import { readSegmentSet, type ReadOptions } from '../../workers/contours/read-segments';
 import { writeDicomSeries } from '../../workers/dicom-writing/image-series';
 import { openScan } from '../../workers/formats/open';
 
@@ -68,3 +68,9 @@ export const forkedTree: VesselTree = {
     },
   ],
 };
+
+/** As `readSegmentSet`, with a mask for each segment. */
+export async function readSegments(path: string, options: ReadOptions, context: JobContext): Promise<Segment[]> {
+  const { grid, segments } = await readSegmentSet(path, options, context);
+  return segments.map(({ number, name, color, runs }) => ({ number, name, color, mask: maskFromRuns(grid, runs) }));
+}

@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
+import { group } from 'd3-array';
 import { TASKS } from '../../core/cohort';
 import type { Task } from '../../core/cohort';
 import { InputError, messageOf } from '../../core/errors';
 import type { PatientPoint } from '../../core/geometry/vec3';
-import { groupBy } from '../../core/group-by';
 import { readCaseTable } from './case-table';
 import type { Row } from './case-table';
 import { parseClicks } from './clicks';
@@ -72,7 +72,7 @@ export async function readCases(
       return { id, folderName, request: `Row ${row.number}: ${messageOf(error)}` };
     }
   });
-  for (const [first, second] of groupBy(cases, ({ folderName }) => folderName.toLowerCase()).values()) {
+  for (const [first, second] of group(cases, ({ folderName }) => folderName.toLowerCase()).values()) {
     if (second)
       throw new InputError(
         `${table}: the cases "${first.id}" and "${second.id}" would share a folder. Give each its own id.`,

@@ -1,3 +1,4 @@
+import { quantileSorted } from 'd3-array';
 import type { Grid } from '../../core/geometry/grid';
 import { forEachStretch } from '../../core/image/rows';
 import { countInRuns } from '../../core/image/runs';
@@ -29,13 +30,6 @@ export interface DirectedScores {
   skeletonShare: number;
 }
 
-/** Interpolates between ranks, as NumPy does. */
-function quantile(sorted: Float64Array, share: number): number {
-  const rank = share * (sorted.length - 1);
-  const below = sorted[Math.floor(rank)];
-  return below + (rank % 1) * (sorted[Math.ceil(rank)] - below);
-}
-
 /** One direction of a comparison. */
 export function directedScores({
   grid,
@@ -58,7 +52,8 @@ export function directedScores({
   const distanceToMask = axes.length === 3 ? distanceFrom : distanceToVoxels(grid, boundaryOf(grid, to.runs));
   return {
     farthestMm: farthestVoxel(grid, without(from.runs, to.runs), distanceToMask)?.distanceMm ?? 0,
-    percentile95Mm: quantile(distances, 0.95),
+    // It interpolates between ranks, as NumPy does.
+    percentile95Mm: quantileSorted(distances as unknown as number[], 0.95) ?? 0,
     sumMm: distances.reduce((sum, distanceMm) => sum + distanceMm),
     surfaceVoxels: distances.length,
     skeletonShare: countInRuns(intersection(from.skeleton, to.runs)) / countInRuns(from.skeleton),

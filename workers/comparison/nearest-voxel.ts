@@ -126,12 +126,12 @@ export interface Farthest {
   distanceMm: number;
 }
 
-/** The voxel of `runs` that lies farthest from a set, if any lies beyond `beyondMm`. */
-export function farthestVoxel(grid: Grid, runs: Runs, distanceFrom: DistanceFrom, beyondMm = 0): Farthest | undefined {
+/** The voxel of `runs` that lies farthest from a set, unless all are in it. */
+export function farthestVoxel(grid: Grid, runs: Runs, distanceFrom: DistanceFrom): Farthest | undefined {
   let farthest: Farthest | undefined;
   forEachStretch(grid, runs, (from, to, j, k) => {
     for (let i = from; i < to; i++) {
-      const recordMm = farthest?.distanceMm ?? beyondMm;
+      const recordMm = farthest?.distanceMm ?? 0;
       const distanceMm = distanceFrom(i, j, k, recordMm);
       if (distanceMm > recordMm) farthest = { index: [i, j, k], distanceMm };
     }

@@ -1,6 +1,4 @@
 import type { Grid } from '../../core/geometry/grid';
-import { maskFromRuns } from '../../core/image/mask';
-import type { Segment } from '../../core/image/mask';
 import type { JobContext } from '../../core/job';
 import type { Keyword } from '../dicom-writing/attributes';
 import { legalUid } from '../dicom-writing/uids';
@@ -39,10 +37,4 @@ export function readSegmentSet(path: string, options: ReadOptions, context: JobC
   const { signal, progress, warn } = context;
   progress(0, 'Reading contours');
   return runTask('contours', 'readSegmentFile', { path, target: targetOf(options) }, { signal, onEvent: warn });
-}
-
-/** As `readSegmentSet`, with a mask for each segment. */
-export async function readSegments(path: string, options: ReadOptions, context: JobContext): Promise<Segment[]> {
-  const { grid, segments } = await readSegmentSet(path, options, context);
-  return segments.map(({ number, name, color, runs }) => ({ number, name, color, mask: maskFromRuns(grid, runs) }));
 }

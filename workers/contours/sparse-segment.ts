@@ -1,9 +1,10 @@
+import { InputError } from '../../core/errors';
 import type { Grid } from '../../core/geometry/grid';
 import type { Segment } from '../../core/image/mask';
 import { runsOf } from '../../core/image/runs';
 import type { Runs } from '../../core/image/runs';
-import { union } from '../../core/image/set-operations';
 import { forEachStretch } from '../../core/image/rows';
+import { unionOfAll } from '../../core/image/set-operations';
 
 /** A segment as runs, so that a file of a hundred structures does not take a hundred volumes. */
 export interface SparseSegment extends Omit<Segment, 'mask'> {
@@ -41,8 +42,15 @@ export function stretchesBySlice(grid: Grid, runs: Runs): Map<number, Stretch[]>
   return slices;
 }
 
-/** The voxels of any of the segments. Halving keeps a hundred of them from being merged a hundred times over. */
+/** The voxels of any of the segments. */
 export function unionOf(segments: SparseSegment[]): Runs {
-  if (segments.length <= 1) return segments.at(0)?.runs ?? new Uint32Array();
-  return union(unionOf(segments.slice(0, segments.length >> 1)), unionOf(segments.slice(segments.length >> 1)));
+  return unionOfAll(segments.map(({ runs }) => runs));
+}
+
+/** The segment with that number in the file at `path`; with no number, all of them. */
+export function chooseSegments(segments: SparseSegment[], number: number | undefined, path: string): SparseSegment[] {
+  const chosen = segments.filter((segment) => segment.number === (number ?? segment.number));
+  if (chosen.length > 0) return chosen;
+  const listed = segments.map((segment) => `${segment.number}: ${segment.name}`).join('; ');
+  throw new InputError(`${path} has no segment ${number}. It has ${listed}.`);
 }

@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
+import pMap from 'p-map';
 import { toPatient } from '../../core/geometry/grid';
 import { indexPoint } from '../../core/geometry/vec3';
 import type { Volume, VoxelArray } from '../../core/image/volume';
 import type { JobContext } from '../../core/job';
 import { writeOutput } from '../files/output';
+import { bufferOf } from '../formats/bytes';
 import { encodeDicomFile } from './encode';
 import type { DataSet } from './encode';
 import { derivedUid } from './uids';
@@ -51,10 +53,6 @@ function sliceOf({ grid, voxels }: Volume, k: number): VoxelArray {
   return voxels.subarray(k * plane, (k + 1) * plane);
 }
 
-function bytesOf({ buffer, byteOffset, byteLength }: VoxelArray): Uint8Array {
-  return new Uint8Array(buffer, byteOffset, byteLength);
-}
-
 function sixteenBit(slice: VoxelArray): VoxelArray {
   if (slice.BYTES_PER_ELEMENT === 2) return slice;
   const stored = new Int16Array(slice.length);
@@ -65,7 +63,7 @@ function sixteenBit(slice: VoxelArray): VoxelArray {
 async function checksumOf(volume: Volume): Promise<number> {
   let checksum = 0;
   for (let k = 0; k < volume.grid.size[2]; k++) {
-    checksum = crc32(bytesOf(sliceOf(volume, k)), checksum);
+    checksum = crc32(bufferOf(sliceOf(volume, k)), checksum);
     await setImmediate();
   }
   return checksum;
@@ -126,13 +124,18 @@ export async function writeDicomSeries(
         SOPInstanceUID: derivedUid(identity, k),
         InstanceNumber: k + 1,
         ImagePositionPatient: toPatient(grid, indexPoint(0, 0, k)),
-        PixelData: bytesOf(sixteenBit(sliceOf(volume, k))),
+        PixelData: bufferOf(sixteenBit(sliceOf(volume, k))),
       }),
     );
-  for (let first = 0; first < paths.length; first += FILES_AT_ONCE) {
-    context.signal.throwIfAborted();
-    context.progress(first / paths.length, 'Writing DICOM');
-    await Promise.all(paths.slice(first, first + FILES_AT_ONCE).map((_, n) => writeSlice(first + n)));
-  }
+  let done = 0;
+  await pMap(
+    paths.keys(),
+    async (k) => {
+      context.signal.throwIfAborted();
+      await writeSlice(k);
+      context.progress(++done / paths.length, 'Writing DICOM');
+    },
+    { concurrency: FILES_AT_ONCE },
+  );
   return paths;
 }

@@ -1,5 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { builtFile } from '../files/built-file';
+import { compiledKernel } from '../files/built-file';
 
 const PAGE_BYTES = 65_536;
 /** The kernels work in blocks of this size, and may overrun an array by one. */
@@ -26,9 +25,7 @@ let instance: Kernels | undefined;
  * and start with whatever the last caller left. An array's `byteOffset` is its address.
  */
 export function workspace(lengths: readonly number[]): { kernels: Kernels; arrays: Float32Array[] } {
-  const kernels = (instance ??= new WebAssembly.Instance(
-    new WebAssembly.Module(readFileSync(builtFile('kernels/convolve.wasm'))),
-  ).exports as Kernels);
+  const kernels = (instance ??= new WebAssembly.Instance(compiledKernel('convolve')).exports as Kernels);
   let end = 0;
   const addresses = lengths.map((length) => {
     const address = end;

@@ -37,7 +37,7 @@ function contentsOfVoxelFile(file: VoxelFile): Contents {
   const volumes = describeVolumes(file).map((info, index): Candidate => ({
     info,
     incidental: false,
-    load: async (context) => ({ info, volume: await readFileVolume(file, { index, labels: false }, context) }),
+    load: async (context) => ({ info, volume: await readFileVolume(file, index, context) }),
   }));
   return { volumes, files: [...new Set([file.path, ...file.dataPaths])] };
 }

@@ -1,3 +1,4 @@
+import { pairs } from 'd3-array';
 import { InputError } from '../../core/errors';
 import { voxelCount } from '../../core/geometry/grid';
 import type { Grid } from '../../core/geometry/grid';
@@ -35,7 +36,7 @@ const FINEST_SUBDIVISION = 4;
 const MOST_PLANES_PER_GAP = 8;
 
 function gapsBetween(depths: number[]): number[] {
-  return depths.slice(1).map((depth, n) => depth - depths[n]);
+  return pairs(depths, (below, above) => above - below);
 }
 
 /** Just under the median, so that of two gaps it is the smaller. */

@@ -7,7 +7,6 @@ import { isSameGrid } from '../../core/geometry/grid';
 import type { PatientBox } from '../../core/geometry/box';
 import { millilitres } from '../../core/image/mask';
 import { countInRuns } from '../../core/image/runs';
-import { union } from '../../core/image/set-operations';
 import { partOf } from '../../core/job';
 import type { JobContext } from '../../core/job';
 import { onCommonGrid } from '../comparison/common-grid';
@@ -17,6 +16,7 @@ import { compareTrees } from '../comparison/compare-trees';
 import { isContourFile } from '../contours/contour-kind';
 import { readSegmentSet } from '../contours/read-segments';
 import type { ReadOptions } from '../contours/read-segments';
+import { chooseSegments, unionOf } from '../contours/sparse-segment';
 import { readTree } from '../contours/tree-files';
 import { openScanHeaders } from '../formats/open';
 import { startPool } from '../pool/pool';
@@ -42,17 +42,13 @@ async function readMask(
 ): Promise<SparseMask> {
   // A file with a grid of its own keeps it for now, so that nothing of it is lost at the scan's edge.
   const { grid, segments } = await readSegmentSet(path, isContourFile(path) ? where : {}, context);
-  const chosen = segments.filter((segment) => segment.number === (number ?? segment.number));
-  if (chosen.length === 0) {
-    const listed = segments.map((segment) => `${segment.number}: ${segment.name}`).join('; ');
-    throw new InputError(`${path} has no segment ${number}. It holds ${listed}.`);
-  }
+  const chosen = chooseSegments(segments, number, path);
   if (chosen.length > 1) {
     context.warn(
       `The ${chosen.length} segments of ${path} are scored as one. --segment or --reference-segment picks one.`,
     );
   }
-  return { grid, runs: chosen.map(({ runs }) => runs).reduce(union) };
+  return { grid, runs: unionOf(chosen) };
 }
 
 function warnOfEmptyMasks(pair: MaskPair, scope: Scope, { warn }: JobContext): void {

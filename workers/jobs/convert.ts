@@ -7,6 +7,7 @@ import { countInRuns } from '../../core/image/runs';
 import { partOf } from '../../core/job';
 import type { JobContext } from '../../core/job';
 import { isContourFile } from '../contours/contour-kind';
+import { chooseSegments } from '../contours/sparse-segment';
 import { refuseToOverwrite } from '../files/output';
 import { openScan, openScanHeaders } from '../formats/open';
 import { VOXEL_FILE_NAME } from '../formats/voxel-files/read-header';
@@ -60,12 +61,7 @@ async function convertSegments(input: string, options: ConvertOptions, context: 
   const scan = image === undefined ? undefined : await openScanHeaders(image, series, partOf(context, 0, 0.4));
   await refuseToOverwrite(output, scan?.files ?? []);
   const { grid, segments: all } = await readSegmentSet(input, { scan, acceptOtherFrame }, partOf(context, 0.4, 0.7));
-  const segments = all.filter(({ number }) => number === (segment ?? number));
-  if (segments.length === 0) {
-    throw new InputError(
-      `${input} has no segment ${segment}. It has ${all.map(({ number, name }) => `${number}: ${name}`).join('; ')}.`,
-    );
-  }
+  const segments = chooseSegments(all, segment, input);
   await writeSegmentSet(output, { grid, segments }, { scan, format }, partOf(context, 0.7, 1));
   const described = segments.map(({ number, name, runs }) => {
     const voxels = countInRuns(runs);

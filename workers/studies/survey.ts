@@ -1,6 +1,6 @@
 import { basename, dirname, relative, sep } from 'node:path';
+import { group } from 'd3-array';
 import type { FoundVolume } from '../../core/contract/library';
-import { groupBy } from '../../core/group-by';
 import { partOf } from '../../core/job';
 import type { JobContext } from '../../core/job';
 import { formatCount } from '../../core/limits';
@@ -41,7 +41,7 @@ export async function surveyFolder(root: string, context: JobContext): Promise<F
   const voxelFiles = await runTask('studies', 'describeVoxelFiles', locations.filter(isVoxelFile), context);
 
   // A volume opens with the rest of its series, since its label depends on them.
-  const series = groupBy(headers.images, ({ series: { seriesUid } }) => seriesUid);
+  const series = group(headers.images, ({ series: { seriesUid } }) => seriesUid);
   const folderOfSeries = new Map(
     [...series].map(([uid, images]) => [uid, commonFolder(images.map(({ location }) => location.name))]),
   );

@@ -1,6 +1,6 @@
-import type { Grid } from '../../core/geometry/grid';
+import { isLeftHanded, type Grid } from '../../core/geometry/grid';
 import type { Mesh } from '../../core/geometry/mesh';
-import { cross, dot, scaled } from '../../core/geometry/vec3';
+import { scaled } from '../../core/geometry/vec3';
 import type { Runs } from '../../core/image/runs';
 import { marchingCubes } from './marching-cubes';
 import { smoothedPoints } from './smoothing';
@@ -17,6 +17,5 @@ export function buildSurface({ grid, runs }: { grid: Grid; runs: Runs }): Mesh {
     }
   }
   // A left-handed grid mirrors the triangles, which would turn the surface inside out.
-  const isMirrored = dot(steps[0], cross(steps[1], steps[2])) < 0;
-  return { points, triangles: isMirrored ? raw.triangles.reverse() : raw.triangles };
+  return { points, triangles: isLeftHanded(grid) ? raw.triangles.reverse() : raw.triangles };
 }

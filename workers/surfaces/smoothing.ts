@@ -1,5 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { builtFile } from '../files/built-file';
+import { compiledKernel } from '../files/built-file';
 import type { RawSurface } from './marching-cubes';
 
 /** Enough to take out the voxels' steps. */
@@ -14,16 +13,13 @@ type Kernel = Record<'points' | 'triangles' | 'owed', { value: number }> & {
   smooth: (rounds: number, settling: number, relaxation: number) => void;
 };
 
-let compiled: WebAssembly.Module | undefined;
-
 /** The smoothed points, four numbers each like the raw ones. They enclose the volume of the voxels. */
 export function smoothedPoints({ points, triangles, lostVolume }: RawSurface): Float32Array {
-  compiled ??= new WebAssembly.Module(readFileSync(builtFile('kernels/smooth.wasm')));
   const abort = (): never => {
     throw new Error('The surface is too large.');
   };
   // An instance of its own, since wasm memory never shrinks.
-  const kernel = new WebAssembly.Instance(compiled, { env: { abort } }).exports as Kernel;
+  const kernel = new WebAssembly.Instance(compiledKernel('smooth'), { env: { abort } }).exports as Kernel;
   kernel.reserve(lostVolume.length, triangles.length / 3);
   const { buffer } = kernel.memory;
   const smoothed = new Float32Array(buffer, kernel.points.value, points.length);

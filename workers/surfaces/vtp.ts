@@ -5,7 +5,6 @@ export interface PolyData {
   /** `offsets` says where each cell's vertex numbers end in `connectivity`. */
   cells: { kind: 'Polys' | 'Lines'; connectivity: Uint32Array; offsets: Uint32Array };
   pointData?: Record<string, Numbers>;
-  cellData?: Record<string, Numbers>;
 }
 
 function dataArray(name: string, values: Numbers, components = 1): string {
@@ -19,7 +18,7 @@ function dataArray(name: string, values: Numbers, components = 1): string {
 }
 
 /** VTK's XML format. The SPACE field tells 3D Slicer that the coordinates are LPS. */
-export function encodeVtp({ points, cells, pointData = {}, cellData = {} }: PolyData): Uint8Array[] {
+export function encodeVtp({ points, cells, pointData = {} }: PolyData): Uint8Array[] {
   const arrays = (named: Record<string, Numbers>): string[] =>
     Object.entries(named).map(([name, values]) => dataArray(name, values));
   return [
@@ -28,7 +27,6 @@ export function encodeVtp({ points, cells, pointData = {}, cellData = {} }: Poly
     '<FieldData><Array type="String" Name="SPACE" NumberOfTuples="1" format="ascii">76 80 83 0</Array></FieldData>',
     `<Piece NumberOfPoints="${points.length / 3}" NumberOf${cells.kind}="${cells.offsets.length}">`,
     ...['<PointData>', ...arrays(pointData), '</PointData>'],
-    ...['<CellData>', ...arrays(cellData), '</CellData>'],
     ...['<Points>', dataArray('Points', points, 3), '</Points>'],
     ...[`<${cells.kind}>`, ...arrays({ connectivity: cells.connectivity, offsets: cells.offsets }), `</${cells.kind}>`],
     '</Piece></PolyData></VTKFile>',

@@ -11,11 +11,11 @@ import { countInRuns, runsOf } from '../../../core/image/runs';
 import { createVolume } from '../../../core/image/volume';
 import { unattended } from '../../../core/job';
 import { isolateSac } from '../../../workers/aneurysm/tasks';
-import { readSegments } from '../../../workers/contours/read-segments';
 import { writeVolume } from '../../../workers/formats/write-volume';
 import { ostium, ostiumJson } from '../../support/command';
 import { hasTestData, testData } from '../../support/data';
 import { scratchFolder } from '../../support/scratch';
+import { readSegments } from '../../support/segments';
 
 const USUAL: SacShape = {
   site: 'side-wall',

@@ -4,7 +4,7 @@ import type { Grid } from '../../../core/geometry/grid';
 import { dot, norm, normalized, patientPoint, perpendiculars } from '../../../core/geometry/vec3';
 import type { Vec3 } from '../../../core/geometry/vec3';
 import type { Runs } from '../../../core/image/runs';
-import { union } from '../../../core/image/set-operations';
+import { unionOfAll } from '../../../core/image/set-operations';
 import { checkVolumeSize, LIMITS } from '../../../core/limits';
 import { fillPolygons } from './fill';
 import { gridSpanning, groupIntoPlanes, landDrawing, planeSpacing, planeToleranceMm } from './planes';
@@ -108,5 +108,5 @@ export function fillContours(segments: Contour[][], filling: Filling): Runs[] {
     const drawing = { normal, stacks, seriesUids, statedSpacingMm };
     return landDrawing(drawing, target, { ownGrid: () => obliqueGrid(drawing, filling), draw: drawContours });
   });
-  return segments.map((_, n) => parts.map((runs) => runs[n]).reduce(union, new Uint32Array()));
+  return segments.map((_, n) => unionOfAll(parts.map((runs) => runs[n])));
 }

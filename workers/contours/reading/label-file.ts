@@ -1,6 +1,6 @@
 import { InputError } from '../../../core/errors';
-import type { Runs } from '../../../core/image/runs';
-import { union } from '../../../core/image/set-operations';
+import { NO_RUNS, type Runs } from '../../../core/image/runs';
+import { unionOfAll } from '../../../core/image/set-operations';
 import { resampleStack } from '../../formats/resample-stack';
 import { readVoxels, volumeChunks } from '../../formats/voxel-files/read-voxels';
 import { layOut, stackOf, volumeCount } from '../../formats/voxel-files/voxel-file';
@@ -14,8 +14,6 @@ import { checkSegmentCount, landed, reachesOutside } from './target';
 import type { Reading } from './target';
 
 type Layer = Map<number, Runs>;
-
-const NO_RUNS: Runs = new Uint32Array();
 
 /** The segments that 3D Slicer's header describes. Before labels shared layers, each segment had a layer to itself. */
 function slicerSegments(path: string, fields: Map<string, string>, layers: Layer[]): SparseSegment[] {
@@ -36,7 +34,7 @@ function slicerSegments(path: string, fields: Map<string, string>, layers: Layer
         number,
         name: field('Name') || `Segment ${n + 1}`,
         color: colorOfChannels(channels),
-        runs: label === undefined ? [...layer.values()].reduce(union, NO_RUNS) : (layer.get(number) ?? NO_RUNS),
+        runs: label === undefined ? unionOfAll([...layer.values()]) : (layer.get(number) ?? NO_RUNS),
       };
     });
   const labelsAreUnique = new Set(segments.map(({ number }) => number)).size === segments.length;
@@ -55,13 +53,14 @@ function plainSegments(layers: Layer[]): SparseSegment[] {
 async function readLayer(file: VoxelFile, index: number): Promise<Layer> {
   const { grid, resampled } = layOut(file);
   if (!resampled && file.rescale.intercept === 0) {
- // The usual mask is never held whole.
- const labels = new LabelRuns(file.path, file.rescale.slope);
+    // The usual mask is never held whole.
+    const labels = new LabelRuns(file.path, file.rescale.slope);
     for await (const [offset, values] of volumeChunks(file, index)) labels.add(values, offset);
     return labels.finish();
   }
   const voxels = await readVoxels({ file, index }, () => undefined);
-  return new LabelRuns(file.path).add(resampled ? resampleStack({ stack: stackOf(file), voxels, grid, labels: true }).voxels : voxels)
+  return new LabelRuns(file.path)
+    .add(resampled ? resampleStack({ stack: stackOf(file), voxels, grid, labels: true }).voxels : voxels)
     .finish();
 }
 

@@ -1,7 +1,6 @@
 import { InputError } from '../../../core/errors';
-import { toPatient } from '../../../core/geometry/grid';
-import type { Grid } from '../../../core/geometry/grid';
-import { cross, dot, indexPoint } from '../../../core/geometry/vec3';
+import { isLeftHanded, toPatient, type Grid } from '../../../core/geometry/grid';
+import { indexPoint } from '../../../core/geometry/vec3';
 import { formatCount, LIMITS } from '../../../core/limits';
 import { ATTRIBUTES } from '../../dicom-writing/attributes';
 import {
@@ -95,7 +94,7 @@ function dimensions(): Pick<DataSet, 'DimensionOrganizationSequence' | 'Dimensio
 
 /** A binary DICOM SEG without its empty frames. The standard has the segments numbered from 1, in order. */
 export function encodeSeg({ grid, segments }: SegmentSet, source: SourceSeries | undefined): Uint8Array[] {
-  const handedness = dot(cross(grid.axes[0], grid.axes[1]), grid.axes[2]);
+  const handedness = isLeftHanded(grid) ? -1 : 1;
   const frames = segments.flatMap(({ runs }, n): Frame[] =>
     // A segment with no frame at all trips other readers.
     [...(runs.length > 0 ? stretchesBySlice(grid, runs) : new Map([[0, []]]))]

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { groupBy } from '../../../core/group-by';
+import { group } from 'd3-array';
 import { bufferOf } from '../bytes';
 import { parseDicomFile } from './data-set';
 import { framesOf } from './frames';
@@ -9,17 +9,17 @@ import type { Location } from './location';
 
 /** Sets of files whose headers are alike. UIDs settle nothing: archives renew them, and anonymisers repeat them. */
 export function findLookalikes(images: ImageHeader[]): ImageHeader[][] {
-  const groups = groupBy(
+  const groups = group(
     images.filter(({ hasPixels }) => hasPixels),
     ({ series, instanceNumber, sopInstanceUid, frames }) =>
       [series.patientId, series.seriesUid, instanceNumber, frames[0].plane?.position ?? sopInstanceUid].join(),
   );
   return [...groups.values()]
-    .filter((group) => group.length > 1)
-    .flatMap((group) => [
-      ...groupBy(group, ({ frames }) => JSON.stringify(frames.map(({ plane, traits }) => [plane, traits]))).values(),
+    .filter((alike) => alike.length > 1)
+    .flatMap((alike) => [
+      ...group(alike, ({ frames }) => JSON.stringify(frames.map(({ plane, traits }) => [plane, traits]))).values(),
     ])
-    .filter((group) => group.length > 1);
+    .filter((alike) => alike.length > 1);
 }
 
 /** A digest of each file's decoded pixels; '' if they do not decode. */

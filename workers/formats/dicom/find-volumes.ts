@@ -1,6 +1,6 @@
+import { group } from 'd3-array';
 import pMap from 'p-map';
 import { InputError } from '../../../core/errors';
-import { groupBy } from '../../../core/group-by';
 import type { JobContext } from '../../../core/job';
 import { runTask, threadCount } from '../../pool/pool';
 import { findLookalikes } from './copies';
@@ -37,8 +37,8 @@ async function withoutCopies(images: ImageHeader[], { signal, progress }: JobCon
   );
   const digestOf = new Map(digests.flat().map((digest, n) => [locations[n], digest]));
   const dropped = new Set<ImageHeader>();
-  for (const group of lookalikes) {
-    for (const [kept, ...copies] of groupBy(group, ({ location }) => digestOf.get(location)).values()) {
+  for (const alike of lookalikes) {
+    for (const [kept, ...copies] of group(alike, ({ location }) => digestOf.get(location)).values()) {
       kept.copies = copies.length;
       for (const copy of copies) dropped.add(copy);
     }

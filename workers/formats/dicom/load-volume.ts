@@ -1,5 +1,5 @@
+import { group } from 'd3-array';
 import { InputError } from '../../../core/errors';
-import { groupBy } from '../../../core/group-by';
 import { sharedArray } from '../../../core/image/volume';
 import type { VoxelArray } from '../../../core/image/volume';
 import type { JobContext } from '../../../core/job';
@@ -27,7 +27,7 @@ async function readStack(
   const onEvent = (count: number): void => progress((done += count) / slices.length, 'Reading slices');
   const reports = await Promise.all(
     Array.from({ length: Math.ceil(slices.length / share) }, (_, n) => {
-      const files = [...groupBy(wanted.slice(n * share, (n + 1) * share), ({ image }) => image.location)].map(
+      const files = [...group(wanted.slice(n * share, (n + 1) * share), ({ image }) => image.location)].map(
         ([location, frames]) => ({
           location,
           frames: frames.map(({ frame, plane, rescale }) => ({ frame, plane, rescale })),

@@ -1,6 +1,6 @@
+import { group } from 'd3-array';
 import { PATIENT_AXES } from '../../../core/geometry/grid';
 import { patientPoint, scaled } from '../../../core/geometry/vec3';
-import { groupBy } from '../../../core/group-by';
 import type { SeriesInfo } from '../../../core/image/series';
 import { layOutStack } from '../stack';
 import type { Stack } from '../stack';
@@ -68,7 +68,7 @@ function planSeries(slices: Slice[], problems: Problem[]): VolumePlan[] {
     (hasScan && isLocaliser(slices[0])) || (hasStack && slices.length === 1);
   const kept = parts.filter((part) => !isStray(part));
   const strays = parts.filter(isStray).flatMap((part) => part.slices);
-  const namesakes = groupBy(kept, ({ labels }) => labels.join());
+  const namesakes = group(kept, ({ labels }) => labels.join());
   return kept.map((part) => {
     const alike = namesakes.get(part.labels.join()) ?? [];
     const labels = [
@@ -89,9 +89,9 @@ function planSeries(slices: Slice[], problems: Problem[]): VolumePlan[] {
 
 /** The volumes in a set of files, in an order that does not depend on the files' names. */
 export function planVolumes({ images, problems }: Headers): VolumePlan[] {
-  const problemsOf = groupBy(problems, ({ seriesUid }) => seriesUid);
+  const problemsOf = group(problems, ({ seriesUid }) => seriesUid);
   // Not by study: some programs give each slice a study UID of its own.
-  const series = groupBy(images, ({ series: { patientId, studyDate, seriesUid }, seriesNumber }) =>
+  const series = group(images, ({ series: { patientId, studyDate, seriesUid }, seriesNumber }) =>
     [patientId, seriesUid ? '' : studyDate, String(seriesNumber).padStart(12, '0'), seriesUid].join('\n'),
   );
   const rank = ([key, [{ series }]]: [string, ImageHeader[]]): string =>

@@ -1,6 +1,6 @@
 /** Splits the frames of one series into stacks: one orientation and size each, and one frame at each place. */
+import { group } from 'd3-array';
 import { cross, distance, dot, normalized } from '../../../core/geometry/vec3';
-import { groupBy } from '../../../core/group-by';
 import type { FrameHeader, Traits } from './frame-header';
 import type { ImageHeader } from './image-header';
 
@@ -116,15 +116,15 @@ function splitByTurn(places: Slice[][], labels: string[]): Part[] {
 function areVolumes(groups: Slice[][], places: Slice[][], trusted: boolean): boolean {
   const repeats = mostAtOnePlace(places);
   const placeOf = new Map(places.flatMap((place, n) => place.map((slice) => [slice, n])));
-  const spans = groups.map((group) => {
-    const along = group.map((slice) => placeOf.get(slice) ?? 0).sort((a, b) => a - b);
+  const spans = groups.map((members) => {
+    const along = members.map((slice) => placeOf.get(slice) ?? 0).sort((a, b) => a - b);
     return (along[along.length - 1] - along[0] + 1) / places.length;
   });
   if (trusted && spans.reduce((sum, span) => sum + span) >= 1.5) return true;
   return (
     groups.length <= repeats &&
     spans.some((span) => span > 0.75) &&
-    groups.every((group) => mostAtOnePlace(byPlace(group)) < repeats)
+    groups.every((members) => mostAtOnePlace(byPlace(members)) < repeats)
   );
 }
 
@@ -136,14 +136,14 @@ function flavourOf(imageType: string): string {
 function splitByTraits(slices: Slice[], labels: string[]): Part[] {
   const places = byPlace(slices);
   for (const { trait, label, trusted = false } of DIMENSIONS) {
-    const groups = [...groupBy(slices, ({ traits }) => traits[trait] ?? 0)];
+    const groups = [...group(slices, ({ traits }) => traits[trait] ?? 0)];
     if (groups.length === 1) continue;
     const values = groups.map(([value]) => String(value));
     const flavours = new Set(trait === 'imageType' ? values.map(flavourOf).filter(Boolean) : []);
     if (
       flavours.size < 2 &&
       !areVolumes(
-        groups.map(([, group]) => group),
+        groups.map(([, members]) => members),
         places,
         trusted,
       )
@@ -151,9 +151,9 @@ function splitByTraits(slices: Slice[], labels: string[]): Part[] {
       continue;
     return groups
       .sort(([a], [b]) => Number(a > b) - Number(a < b))
-      .flatMap(([value, group]) => {
+      .flatMap(([value, members]) => {
         const shown = typeof value === 'string' ? distinctWords(value, values) : String(Number(value.toFixed(2)));
-        return splitByTraits(group, [...labels, label(shown)]);
+        return splitByTraits(members, [...labels, label(shown)]);
       });
   }
   return splitByTurn(places, labels);
@@ -162,9 +162,9 @@ function splitByTraits(slices: Slice[], labels: string[]): Part[] {
 export function splitSeries(slices: Slice[]): Part[] {
   const alike: Slice[][] = [];
   for (const slice of slices) {
-    const group = alike.findLast(([first]) => canStack(first, slice));
-    if (group) group.push(slice);
+    const members = alike.findLast(([first]) => canStack(first, slice));
+    if (members) members.push(slice);
     else alike.push([slice]);
   }
-  return alike.flatMap((group) => splitByTraits(group, []));
+  return alike.flatMap((members) => splitByTraits(members, []));
 }
