@@ -1,4 +1,5 @@
-import { cross, dot, moved, normalized, perpendiculars, scaled } from './vec3';
+import { spoke } from './directions';
+import { cross, dot, normalized, perpendiculars } from './vec3';
 import type { Vec3 } from './vec3';
 
 /** The six distinct entries of a symmetric 3×3 matrix. */
@@ -47,7 +48,7 @@ export function eigenSymmetric(matrix: Symmetric3): Eigen {
   const [u, v] = perpendiculars(apart);
   const imageOfU = times(matrix, u);
   const turn = Math.atan2(2 * dot(v, imageOfU), dot(u, imageOfU) - dot(v, times(matrix, v))) / 2;
-  const larger = moved(scaled(u, Math.cos(turn)), v, Math.sin(turn));
+  const larger = spoke(u, v, turn);
   const smaller = cross(apart, larger);
   return { values, vectors: largestStandsApart ? [apart, larger, smaller] : [larger, smaller, apart] };
 }

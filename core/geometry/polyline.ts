@@ -1,3 +1,4 @@
+import { minIndex } from 'd3-array';
 import { cross, distance, dot, lerp, moved, normalized, perpendiculars, subtract } from './vec3';
 import type { PatientPoint, Vec3 } from './vec3';
 
@@ -39,6 +40,15 @@ export function evenlySpaced(points: PatientPoint[], stepMm: number): PatientPoi
   return resampled({ points, radii: points.map(() => 0) }, stepMm).points;
 }
 
+/** Each pass draws every point but the ends towards its neighbours. */
+export function eased(points: readonly PatientPoint[], passes: number): PatientPoint[] {
+  if (passes === 0) return [...points];
+  const once = points.map((point, n) =>
+    n === 0 || n === points.length - 1 ? point : lerp(point, lerp(points[n - 1], points[n + 1], 0.5), 0.5),
+  );
+  return eased(once, passes - 1);
+}
+
 /** The unit direction at point `n`, taken over `reach` points on either side. */
 export function tangentAt(points: readonly PatientPoint[], n: number, reach = 1): Vec3 {
   return normalized(subtract(points[Math.min(points.length - 1, n + reach)], points[Math.max(0, n - reach)]));
@@ -60,6 +70,11 @@ export function framesAlong(points: readonly PatientPoint[], reach = 1): Frame[]
     u = normalized(moved(u, tangent, -dot(u, tangent)));
     return { centre, tangent, u, v: cross(tangent, u) };
   });
+}
+
+/** Which of `points` is nearest to `target`; of none, -1. */
+export function nearestIndex(points: readonly Vec3[], target: Vec3): number {
+  return minIndex(points, (point) => distance(point, target));
 }
 
 export interface Nearest {

@@ -1,3 +1,4 @@
+import { spoke } from '../geometry/directions';
 import { arcLengths } from '../geometry/polyline';
 import type { Frame } from '../geometry/polyline';
 import { dot, lerp, moved, norm, normalized, perpendiculars, scaled, subtract } from '../geometry/vec3';
@@ -23,15 +24,13 @@ export interface Viewport {
   height: number;
 }
 
-const turned = (u: Vec3, v: Vec3, radians: number): Vec3 => moved(scaled(u, Math.cos(radians)), v, Math.sin(radians));
-
 /** The vessel pulled straight. Each line lies in its frame's plane, so the sheet twists no more than the frames do. */
 export function straightenedSheet(
   frames: readonly Frame[],
   radians: number,
   arcsMm = arcLengths(frames.map(({ centre }) => centre)),
 ): Sheet {
-  return frames.map(({ centre, u, v }, n) => ({ centre, direction: turned(u, v, radians), xMm: arcsMm[n], yMm: 0 }));
+  return frames.map(({ centre, u, v }, n) => ({ centre, direction: spoke(u, v, radians), xMm: arcsMm[n], yMm: 0 }));
 }
 
 /**
@@ -41,7 +40,7 @@ export function straightenedSheet(
 export function curvedSheet(frames: readonly Frame[], radians: number): Sheet {
   const origin = frames[0].centre;
   const chord = subtract(frames[frames.length - 1].centre, origin);
-  const direction = turned(...perpendiculars(norm(chord) > 0 ? normalized(chord) : frames[0].tangent), radians);
+  const direction = spoke(...perpendiculars(norm(chord) > 0 ? normalized(chord) : frames[0].tangent), radians);
   const depths = frames.map(({ centre }) => dot(subtract(centre, origin), direction));
   const arcs = arcLengths(frames.map(({ centre }, n) => moved(centre, direction, -depths[n])));
   return frames.map(({ centre }, n) => ({ centre, direction, xMm: arcs[n], yMm: depths[n] }));

@@ -1,3 +1,4 @@
+import { sort } from 'd3-array';
 import * as z from 'zod';
 import { lengthOf, type Tube } from '../geometry/polyline';
 import { patientPointSchema } from '../geometry/schemas';
@@ -71,4 +72,9 @@ export function lineageOf(tree: VesselTree, id: BranchId | null): Branch[] {
 
 export function treeLengthMm({ branches }: VesselTree): number {
   return branches.reduce((sum, { points }) => sum + lengthOf(points), 0);
+}
+
+/** The branches by their depth in the tree, and otherwise in their order. */
+export function parentsFirst(tree: VesselTree): Branch[] {
+  return sort(tree.branches, ({ id }) => lineageOf(tree, id).length);
 }

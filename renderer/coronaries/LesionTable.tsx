@@ -2,14 +2,15 @@ import { Table, Text, UnstyledButton } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { bandLabel } from '../../core/vessels/analysis';
 import type { Lesion, TreeAnalysis } from '../../core/vessels/analysis';
+import { branchLabel } from '../../core/vessels/branch-label';
 import { Section } from '../shell/Section';
 import { chooseLayout } from '../views/view-state';
-import { branchLabel, goTo, useCoronaries } from './coronary-state';
+import { goTo, useCoronaries } from './coronary-state';
 import { BAND_COLORS } from './grades';
 
 function LesionRows({ lesion }: { lesion: Lesion }): ReactNode {
   const { branch, branchName, position, arcMm, band } = lesion;
-  const artery = branchLabel({ id: branch, name: branchName });
+  const artery = branchLabel(branchName, branch);
   const details = [
     `Ø ${lesion.minimalDiameterMm.toFixed(1)} of ${lesion.referenceDiameterMm.toFixed(1)} mm`,
     `${lesion.minimalAreaMm2.toFixed(1)} mm²`,

@@ -4,9 +4,10 @@ import type { KeyboardEvent, ReactNode } from 'react';
 import { lengthOf } from '../../core/geometry/polyline';
 import { bandLabel, MAIN_ARTERIES } from '../../core/vessels/analysis';
 import type { VesselAnalysis } from '../../core/vessels/analysis';
+import { branchLabel } from '../../core/vessels/branch-label';
 import { childrenOf } from '../../core/vessels/tree';
 import type { Branch, BranchId, VesselTree } from '../../core/vessels/tree';
-import { branchLabel, selectBranch, useCoronaries } from './coronary-state';
+import { selectBranch, useCoronaries } from './coronary-state';
 import { BAND_COLORS } from './grades';
 import { deleteSelected } from './tree-actions';
 
@@ -76,7 +77,7 @@ export function TreeList({ tree }: { tree: VesselTree }): ReactNode {
           onClick={() => selectBranch(branch)}
         >
           <Text span size="xs" truncate c={branch.name ? undefined : 'dimmed'} fw={branch.name ? 600 : undefined}>
-            {branchLabel(branch)}
+            {branchLabel(branch.name, branch.id)}
           </Text>
           <Text span size="xs" c="dimmed" ta="right">
             {Math.round(lengthOf(branch.points))} mm

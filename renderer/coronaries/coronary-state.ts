@@ -1,7 +1,7 @@
-import { minIndex } from 'd3-array';
 import { create } from 'zustand';
 import { boxAround } from '../../core/geometry/box';
-import { distance, lerp } from '../../core/geometry/vec3';
+import { nearestIndex } from '../../core/geometry/polyline';
+import { lerp } from '../../core/geometry/vec3';
 import type { PatientPoint } from '../../core/geometry/vec3';
 import type { TreeAnalysis, VesselAnalysis } from '../../core/vessels/analysis';
 import { nearestOnTubes } from '../../core/vessels/nearest-on-tree';
@@ -30,10 +30,6 @@ const AT_START: CoronaryState = { preview: null, analysis: null, isAnalysing: fa
 
 export const useCoronaries = create<CoronaryState>(() => AT_START);
 
-export function branchLabel({ id, name }: Pick<Branch, 'id' | 'name'>): string {
-  return name ?? `Branch ${id}`;
-}
-
 export function selectedBranch(): Branch | undefined {
   return useSession.getState().work.tree?.branches.find(({ id }) => id === useCoronaries.getState().selectedId);
 }
@@ -49,12 +45,7 @@ export function selectedVessel({ analysis, selectedId }: CoronaryState): VesselA
 
 /** Which of `points` the cursor is at. */
 export function indexAtPlace(points: readonly PatientPoint[], place: PatientPoint | null): number {
-  return place
-    ? Math.max(
-        0,
-        minIndex(points, (point) => distance(point, place)),
-      )
-    : 0;
+  return place ? Math.max(0, nearestIndex(points, place)) : 0;
 }
 
 /** Selects a vessel, and takes every view to a place on it. */

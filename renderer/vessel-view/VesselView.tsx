@@ -3,7 +3,8 @@ import { X, ZoomIn, ZoomOut } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import type { KeyboardEvent, ReactNode, WheelEvent } from 'react';
 import type { VesselAnalysis } from '../../core/vessels/analysis';
-import { branchLabel, selectBranch, selectedVessel, useCoronaries } from '../coronaries/coronary-state';
+import { branchLabel } from '../../core/vessels/branch-label';
+import { selectBranch, selectedVessel, useCoronaries } from '../coronaries/coronary-state';
 import { inListOrder } from '../coronaries/TreeList';
 import { useSession } from '../session/store';
 import { SLICE_IDS } from '../views/view';
@@ -31,7 +32,7 @@ function Controls(): ReactNode {
       <NativeSelect
         aria-label="Artery"
         w={130}
-        data={branches.map((branch, n) => ({ value: String(n), label: branchLabel(branch) }))}
+        data={branches.map((branch, n) => ({ value: String(n), label: branchLabel(branch.name, branch.id) }))}
         value={String(branches.findIndex(({ id }) => id === selectedId))}
         onChange={({ target }) => selectBranch(branches[Number(target.value)])}
       />

@@ -1,8 +1,7 @@
 import type { TreeScores } from '../../core/comparison/tree-scores';
 import { arcLengths, lengthOf, nearestOnLine, resampled } from '../../core/geometry/polyline';
 import { nearestOnTubes } from '../../core/vessels/nearest-on-tree';
-import { lineageOf } from '../../core/vessels/tree';
-import type { Branch, BranchId, VesselTree } from '../../core/vessels/tree';
+import { parentsFirst, type Branch, type BranchId, type VesselTree } from '../../core/vessels/tree';
 
 const STEP_MM = 0.25;
 /** Where a line starts in the ostium is a matter of taste, so OF excuses misses this near the root. */
@@ -16,13 +15,10 @@ interface Line extends Branch {
 
 /** Parents come before their children. */
 function linesOf(tree: VesselTree): Line[] {
-  return tree.branches
-    .map((branch) => ({ branch, depth: lineageOf(tree, branch.id).length }))
-    .sort((a, b) => a.depth - b.depth)
-    .map(({ branch }) => {
-      const tube = resampled(branch, STEP_MM);
-      return { ...branch, ...tube, weightMm: lengthOf(branch.points) / tube.points.length };
-    });
+  return parentsFirst(tree).map((branch) => {
+    const tube = resampled(branch, STEP_MM);
+    return { ...branch, ...tube, weightMm: lengthOf(branch.points) / tube.points.length };
+  });
 }
 
 interface Sample {

@@ -5,6 +5,7 @@ import type { TreeFormat } from '../../core/export/formats';
 import { arcLengths, nearestOnLine } from '../../core/geometry/polyline';
 import type { Tube } from '../../core/geometry/polyline';
 import { LIMITS } from '../../core/limits';
+import { branchLabel } from '../../core/vessels/branch-label';
 import { lineageOf, treeLengthMm, vesselTreeSchema, type Branch, type VesselTree } from '../../core/vessels/tree';
 import { toCsv } from '../files/csv';
 import { readJson } from '../files/json';
@@ -60,7 +61,7 @@ function markups({ branches }: VesselTree): string {
     '@schema': MARKUPS_SCHEMA,
     markups: branches.map(({ id, name, points, radii }) => ({
       type: 'Curve',
-      name: name ?? `Branch ${id}`,
+      name: branchLabel(name, id),
       coordinateSystem: 'LPS',
       coordinateUnits: 'mm',
       controlPoints: points.map((position, n) => ({ id: String(n + 1), label: '', position })),

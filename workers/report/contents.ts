@@ -3,6 +3,7 @@ import type { TreeScores } from '../../core/comparison/tree-scores';
 import type { SeriesInfo } from '../../core/image/series';
 import type { Volume } from '../../core/image/volume';
 import type { Lesion, StenosisBand, TreeAnalysis, VesselAnalysis } from '../../core/vessels/analysis';
+import { branchLabel } from '../../core/vessels/branch-label';
 import type { VesselTree } from '../../core/vessels/tree';
 
 export type ReportedComparison = { result: string; reference: string; scope: string } & (
@@ -36,7 +37,7 @@ export const BAND_COLORS: Record<StenosisBand, string> = {
 };
 
 export const vesselLabel = ({ name, branch }: Pick<VesselAnalysis, 'name' | 'branch'>): string =>
-  name || `Branch ${branch}`;
+  branchLabel(name, branch);
 
 export function lesionsOf({ lesions }: TreeAnalysis, vessel?: VesselAnalysis): NumberedLesion[] {
   return lesions

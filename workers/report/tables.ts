@@ -1,4 +1,4 @@
-import { sum } from 'd3-array';
+import { group, sum } from 'd3-array';
 import { formatScore, SCORE_KEYS, SCORE_NAMES } from '../../core/comparison/scores';
 import { bandLabel, NOT_ASSESSED_REASONS } from '../../core/vessels/analysis';
 import type { Stretch, TreeAnalysis, VesselAnalysis } from '../../core/vessels/analysis';
@@ -13,7 +13,8 @@ const figure = (title: string, share: number): Column => ({ title, share, align:
 const range = ({ fromMm, toMm }: Stretch): string => [...new Set([fromMm, toMm].map((mm) => mm.toFixed(0)))].join('–');
 
 /** Whether something wide enough to grade could not be read. */
-export const hasUnreadPart = ({ stretches }: VesselAnalysis): boolean => stretches.some(({ kind, reason }) => kind === 'not-assessed' && reason !== 'small');
+export const hasUnreadPart = ({ stretches }: VesselAnalysis): boolean =>
+  stretches.some(({ kind, reason }) => kind === 'not-assessed' && reason !== 'small');
 
 /** A vessel's worst band in words. One that could not all be read is never called normal. */
 export function gradeOf(analysis: TreeAnalysis, vessel: VesselAnalysis): { text: string; dot: string; bold?: boolean } {
@@ -26,7 +27,9 @@ export function gradeOf(analysis: TreeAnalysis, vessel: VesselAnalysis): { text:
   }
   const [worst] = lesionsOf(analysis, vessel);
   return {
-    text: worst ? `${bandLabel(band)} ${hasUnreadPart(vessel) && worst.diameterStenosis < 70 ? 'or worse' : 'stenosis'}` : 'No stenosis found',
+    text: worst
+      ? `${bandLabel(band)} ${hasUnreadPart(vessel) && worst.diameterStenosis < 70 ? 'or worse' : 'stenosis'}`
+      : 'No stenosis found',
     dot: BAND_COLORS[band],
     bold: worst?.diameterStenosis >= 50,
   };
@@ -37,14 +40,11 @@ function remarksOn({ stretches }: VesselAnalysis): string {
     kind === 'not-assessed'
       ? `Not assessed${reason ? `, ${NOT_ASSESSED_REASONS[reason]}` : ''}`
       : { calcified: 'Calcified', stent: 'Stent' }[kind];
-  const subjects = [...new Set(stretches.map(subjectOf))];
-  return subjects
-    .map(
-      (subject) =>
-        `${subject}: ${stretches
-          .filter((one) => subjectOf(one) === subject)
-          .map(range)
-          .join(', ')} mm`, ).join('\n');
+  const lines = Array.from(
+    group(stretches, subjectOf),
+    ([subject, own]) => `${subject}: ${own.map(range).join(', ')} mm`,
+  );
+  return lines.join('\n');
 }
 
 export function addVesselTable(

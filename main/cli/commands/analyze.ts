@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { branchLabel } from '../../../core/vessels/branch-label';
 import type { AnalyzeRequest, AnalyzeResult } from '../../../workers/jobs/analyze';
 import { seriesOption } from '../arguments';
 import { runCommand } from '../run-command';
@@ -6,7 +7,7 @@ import { runCommand } from '../run-command';
 function describe({ lesions, vessels, notFollowed, dominance, comparisons }: AnalyzeResult): string {
   const lesionLines = lesions.map(
     ({ branch, branchName, arcMm, diameterStenosis, band, minimalDiameterMm, lengthMm, calcified }) =>
-      `${branchName ?? `Branch ${branch}`} at ${arcMm.toFixed(0)} mm: ${diameterStenosis.toFixed(0)}% stenosis (band ${band}), ` +
+      `${branchLabel(branchName, branch)} at ${arcMm.toFixed(0)} mm: ${diameterStenosis.toFixed(0)}% stenosis (band ${band}), ` +
       `${minimalDiameterMm.toFixed(1)} mm wide, ${lengthMm.toFixed(0)} mm long${calcified ? ', calcified' : ''}`,
   );
   const unread = vessels.flatMap(({ branch, name, stretches }) =>
@@ -14,7 +15,7 @@ function describe({ lesions, vessels, notFollowed, dominance, comparisons }: Ana
       .filter(({ reason }) => reason && reason !== 'small')
       .map(
         ({ fromMm, toMm, reason }) =>
-          `${name ?? `Branch ${branch}`} ${fromMm.toFixed(0)}-${toMm.toFixed(0)} mm (${reason})`,
+          `${branchLabel(name, branch)} ${fromMm.toFixed(0)}-${toMm.toFixed(0)} mm (${reason})`,
       ),
   );
   const notAssessed = [...unread, ...notFollowed.map((name) => `${name} (not in the tree)`)];

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { SCORE_KEYS, SCORE_NAMES, formatScore } from '../../../core/comparison/scores';
 import type { MaskScores } from '../../../core/comparison/scores';
 import type { TreeScores } from '../../../core/comparison/tree-scores';
+import { branchLabel } from '../../../core/vessels/branch-label';
 import type { CompareOptions } from '../../../workers/jobs/compare';
 import { parseBox, parseWholeNumber, seriesOption } from '../arguments';
 import { runCommand } from '../run-command';
@@ -16,7 +17,7 @@ function treeRows({ ov, of, ot, aiMm, branches }: TreeScores): [string, string][
     ['OT', percent(ot)],
     ['AI (mm)', aiMm?.toFixed(2) ?? 'none'],
     ...branches.map(({ id, name, lengthMm, coverage }): [string, string] => [
-      name ?? `Branch ${id}`,
+      branchLabel(name, id),
       `${percent(coverage)} of ${lengthMm.toFixed(0)} mm`,
     ]),
   ];

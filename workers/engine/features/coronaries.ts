@@ -1,12 +1,11 @@
 import type { coronariesContract } from '../../../core/contract/coronaries';
 import type { Handlers } from '../../../core/contract/method';
 import { InputError } from '../../../core/errors';
-import { lengthOf } from '../../../core/geometry/polyline';
-import type { Runs } from '../../../core/image/runs';
+import { NO_RUNS, type Runs } from '../../../core/image/runs';
 import { unattended } from '../../../core/job';
 import type { JobContext } from '../../../core/job';
 import type { Corrections, TreeAnalysis } from '../../../core/vessels/analysis';
-import type { VesselTree } from '../../../core/vessels/tree';
+import { treeLengthMm, type VesselTree } from '../../../core/vessels/tree';
 import { cutBranch, deleteBranch, moveCentrelinePoint } from '../../../core/vessels/tree-edits';
 import { TRACKED, trackedLumen } from '../../../core/work/work';
 import type { Work } from '../../../core/work/work';
@@ -20,7 +19,6 @@ import type { Study } from '../study';
 
 /** A tree's length is not known until it ends, so the progress bar nears its end at this scale. */
 const USUAL_LENGTH_MM = 400;
-const NO_RUNS: Runs = new Uint32Array();
 
 /** A tree is never changed in place and belongs to one study, so what is derived from it can be kept with it. */
 const lumens = new WeakMap<VesselTree, Runs>();
@@ -95,7 +93,7 @@ export const coronariesHandlers: Handlers<typeof coronariesContract, Session> = 
       study.inTurn(async () => {
         const onGrowth = (tree: VesselTree): void => {
           if (context.signal.aborted) return;
-          const lengthMm = tree.branches.reduce((sum, { points }) => sum + lengthOf(points), 0);
+          const lengthMm = treeLengthMm(tree);
           context.progress(1 - Math.exp(-lengthMm / USUAL_LENGTH_MM), `${Math.round(lengthMm)} mm so far`);
           emit('treeGrew', tree);
         };

@@ -1,8 +1,8 @@
-import { tangentAt } from '../../../core/geometry/polyline';
-import type { Tube } from '../../../core/geometry/polyline';
-import { distance, lerp, moved, normalized, patientPoint, perAxis } from '../../../core/geometry/vec3';
+import { nearestIndex, tangentAt, type Tube } from '../../../core/geometry/polyline';
+import { lerp, moved, normalized, patientPoint, perAxis } from '../../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../../core/geometry/vec3';
 import type { Random } from '../../../core/random';
+import { tapering } from '../tapering';
 import { brainDepthMm } from './head-tissues';
 import { bSpline } from './tubes';
 
@@ -51,12 +51,11 @@ const THINNEST_MM = 0.4;
 const CORTEX_MM = 5;
 
 function nearestPoint({ points }: Tube, target: Vec3): PatientPoint {
-  return points.reduce((best, point) => (distance(point, target) < distance(best, target) ? point : best));
+  return points[nearestIndex(points, target)];
 }
 
-function tapering(controls: Vec3[], [first, last]: [number, number]): Tube {
-  const points = bSpline(controls, STEP_MM);
-  return { points, radii: points.map((_, n) => first + ((last - first) * n) / points.length) };
+function tubeThrough(controls: Vec3[], radiiMm: [number, number]): Tube {
+  return tapering(bSpline(controls, STEP_MM), radiiMm);
 }
 
 /** Side branches that wander outwards under the cortex, and branch again. */
@@ -74,14 +73,14 @@ function branchesOf(parent: Tube, count: number, random: Random): Tube[] {
       heading = normalized(moved(moved(heading, normalized(last), fits ? 0.2 : -0.5), anyDirection(), 0.7));
     }
     if (controls.length < 3) return [];
-    const tube = tapering(controls, [Math.max(THINNEST_MM, 0.8 * parent.radii[n]), THINNEST_MM]);
+    const tube = tubeThrough(controls, [Math.max(THINNEST_MM, 0.8 * parent.radii[n]), THINNEST_MM]);
     return [tube, ...branchesOf(tube, Math.floor(count / 3), random)];
   }).flat();
 }
 
 /** A complete circle of Willis with its branches, and a sac where the right middle cerebral artery divides. */
 export function growCerebralArteries(sacRadiusMm: number, random: Random): CerebralArteries {
-  const basilar = tapering(BASILAR.controls, BASILAR.radiiMm);
+  const basilar = tubeThrough(BASILAR.controls, BASILAR.radiiMm);
   const branches: Tube[] = [];
   const [left, right] = [1, -1].map((side) => {
     const named: Record<string, Tube> = {};
@@ -95,7 +94,7 @@ export function growCerebralArteries(sacRadiusMm: number, random: Random): Cereb
       );
       if (course.parent) controls[0] = nearestPoint(named[course.parent] ?? basilar, controls[0]);
       if (course.joins) controls.push(nearestPoint(named[course.joins], controls.pop() ?? controls[0]));
-      named[name] = tapering(controls, course.radiiMm);
+      named[name] = tubeThrough(controls, course.radiiMm);
       branches.push(...branchesOf(named[name], course.branches ?? 0, random));
     }
     return named;
@@ -108,7 +107,7 @@ export function growCerebralArteries(sacRadiusMm: number, random: Random): Cereb
       basilar,
       ...Object.values(left),
       ...Object.values(right),
-      tapering(communicating, [0.75, 0.75]),
+      tubeThrough(communicating, [0.75, 0.75]),
       ...branches,
     ],
     sac: {

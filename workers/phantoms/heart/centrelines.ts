@@ -1,7 +1,10 @@
+import { greatest } from 'd3-array';
+import { NEIGHBOUR_STEPS } from '../../../core/geometry/directions';
 import { indexOfOffset, toIndex, toPatient, voxelVolumeMm3 } from '../../../core/geometry/grid';
 import type { Grid } from '../../../core/geometry/grid';
-import { lengthOf } from '../../../core/geometry/polyline';
+import { eased, lengthOf } from '../../../core/geometry/polyline';
 import type { PatientPoint } from '../../../core/geometry/vec3';
+import { forEachVoxel } from '../../../core/image/rows';
 import { countInRuns } from '../../../core/image/runs';
 import type { Runs } from '../../../core/image/runs';
 import { mean } from '../../../core/statistics';
@@ -10,7 +13,7 @@ import { distanceToVoxels } from '../../comparison/nearest-voxel';
 import { smoothed } from '../../measurement/trend';
 import { boundaryOf } from '../../morphology/boundary';
 import { skeletonOf } from '../../morphology/skeleton';
-import { eased, FINE_STEP_MM, finished } from './courses';
+import { FINE_STEP_MM, finished } from './courses';
 
 /** Shorter twigs of a skeleton are bumps on the mask. */
 const LEAST_BRANCH_MM = 8;
@@ -21,13 +24,11 @@ const HEIGHT_PER_RADIUS = 40;
 export function centrelinesOf(grid: Grid, runs: Runs): VesselTree {
   const skeleton = skeletonOf(grid, runs);
   const left = new Set<number>();
-  for (let n = 0; n < skeleton.length; n += 2) for (let m = 0; m < skeleton[n + 1]; m++) left.add(skeleton[n] + m);
+  forEachVoxel(skeleton, (offset) => left.add(offset));
   const [width, height] = grid.size;
-  const steps = [-1, 0, 1].flatMap((k) =>
-    [-1, 0, 1].flatMap((j) => [-1, 0, 1].map((i) => i + width * (j + height * k))),
-  );
+  const steps = NEIGHBOUR_STEPS.map(([i, j, k]) => i + width * (j + height * k));
   const neighboursOf = (offset: number): number[] =>
-    steps.map((step) => offset + step).filter((next) => next !== offset && left.has(next));
+    steps.map((step) => offset + step).filter((next) => left.has(next));
   const pointAt = (offset: number): PatientPoint => toPatient(grid, indexOfOffset(grid, offset));
   const toBoundary = distanceToVoxels(grid, boundaryOf(grid, runs));
   const radiusAt = (point: PatientPoint): number => {
@@ -48,8 +49,8 @@ export function centrelinesOf(grid: Grid, runs: Runs): VesselTree {
   const branches: Branch[] = [];
   for (const any of left) {
     const ends = [...flood(any).keys()].filter((offset) => neighboursOf(offset).length === 1);
-    const scores = ends.map(rootScore);
-    const before = flood(ends[scores.indexOf(Math.max(...scores))] ?? any);
+
+    const before = flood(greatest(ends, rootScore) ?? any);
     const owners = new Map<number | undefined, number | null>([[undefined, null]]);
     for (const tip of [...before.keys()].reverse()) {
       const path: number[] = [];

@@ -1,6 +1,5 @@
-import { resampled, tangentAt } from '../../../core/geometry/polyline';
-import type { Tube } from '../../../core/geometry/polyline';
-import { cross, distance, lerp, moved, normalized } from '../../../core/geometry/vec3';
+import { eased, evenlySpaced, tangentAt, type Tube } from '../../../core/geometry/polyline';
+import { cross, distance, moved, normalized } from '../../../core/geometry/vec3';
 import type { PatientPoint } from '../../../core/geometry/vec3';
 import type { Random } from '../../../core/random';
 import { distanceTo, gradientOf } from './shapes';
@@ -10,21 +9,8 @@ import type { Shape } from './shapes';
 export const COARSE_STEP_MM = 1.5;
 export const FINE_STEP_MM = 0.5;
 
-export function evenly(points: PatientPoint[], stepMm: number): PatientPoint[] {
-  return resampled({ points, radii: points.map(() => 0) }, stepMm).points;
-}
-
-/** Each pass draws every point but the ends towards its neighbours. */
-export function eased(points: PatientPoint[], passes: number): PatientPoint[] {
-  if (passes === 0) return points;
-  const once = points.map((point, n) =>
-    n === 0 || n === points.length - 1 ? point : lerp(point, lerp(points[n - 1], points[n + 1], 0.5), 0.5),
-  );
-  return eased(once, passes - 1);
-}
-
 export function finished(points: PatientPoint[]): PatientPoint[] {
-  return evenly(eased(evenly(points, FINE_STEP_MM), 6), FINE_STEP_MM);
+  return evenlySpaced(eased(evenlySpaced(points, FINE_STEP_MM), 6), FINE_STEP_MM);
 }
 
 export function bell(offset: number, halfWidth: number): number {
@@ -59,8 +45,8 @@ function settled(points: PatientPoint[], beds: Bed[]): PatientPoint[] {
 /** A smooth course through `waypoints` that lies on `beds` and winds from side to side by about `windingMm`. */
 export function laid(waypoints: PatientPoint[], beds: Bed[], windingMm: number, random: Random): PatientPoint[] {
   const settle = (points: PatientPoint[], rounds: number): PatientPoint[] =>
-    rounds === 0 ? points : settle(settled(eased(evenly(points, COARSE_STEP_MM), 1), beds), rounds - 1);
-  const smooth = settle(eased(evenly(waypoints, COARSE_STEP_MM), 4), 6);
+    rounds === 0 ? points : settle(settled(eased(evenlySpaced(points, COARSE_STEP_MM), 1), beds), rounds - 1);
+  const smooth = settle(eased(evenlySpaced(waypoints, COARSE_STEP_MM), 4), 6);
   const waves = [random.between(19, 27), random.between(34, 55)].map((lengthMm) => ({
     lengthMm,
     phase: random.between(0, 2 * Math.PI),
@@ -89,9 +75,4 @@ export function clearance(point: PatientPoint, tubes: readonly Tube[]): number {
     }
   }
   return least;
-}
-
-export function nearestIndex(points: readonly PatientPoint[], target: PatientPoint): number {
-  const distances = points.map((point) => distance(point, target));
-  return distances.indexOf(Math.min(...distances));
 }

@@ -1,9 +1,10 @@
-import { framesAlong } from '../../../core/geometry/polyline';
-import { moved, scaled } from '../../../core/geometry/vec3';
+import { spoke } from '../../../core/geometry/directions';
+import { framesAlong, nearestIndex } from '../../../core/geometry/polyline';
+import { moved } from '../../../core/geometry/vec3';
 import type { Vec3 } from '../../../core/geometry/vec3';
 import type { Random } from '../../../core/random';
 import type { Branch } from '../../../core/vessels/tree';
-import { bell, FINE_STEP_MM, nearestIndex } from './courses';
+import { bell, FINE_STEP_MM } from './courses';
 
 export interface Plaque {
   kind: 'soft' | 'calcified' | 'stent';
@@ -84,7 +85,7 @@ export function addPlaques(arteries: Artery[], orders: PlaqueOrder[], { between,
         index,
         lengthMm,
         diameterStenosis,
-        side: moved(scaled(u, Math.cos(angle)), v, Math.sin(angle)),
+        side: spoke(u, v, angle),
         eccentricity: kind === 'calcified' ? between(0.6, 1) : between(0, 0.9),
         ovality: diameterStenosis > 0 ? between(1, 1.35) : 1,
         densityHu: kind === 'stent' ? between(3500, 6000) : between(750, 1400),

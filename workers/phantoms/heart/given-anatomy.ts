@@ -5,8 +5,7 @@ import { resampled } from '../../../core/geometry/polyline';
 import { distance, lerp, moved, normalized, patientPoint, perAxis, subtract } from '../../../core/geometry/vec3';
 import type { PatientPoint } from '../../../core/geometry/vec3';
 import type { Runs } from '../../../core/image/runs';
-import { lineageOf } from '../../../core/vessels/tree';
-import type { Branch } from '../../../core/vessels/tree';
+import { lineageOf, parentsFirst, type Branch } from '../../../core/vessels/tree';
 import { nameBranches } from '../../measurement/name-branches';
 import { FIELD_CENTRE } from './acquisition';
 import { centrelinesOf } from './centrelines';
@@ -74,9 +73,10 @@ export function givenAnatomy(mask: { grid: Grid; runs: Runs }, organs: Organs, m
   const inScan = (point: PatientPoint): PatientPoint => moved(posed(real, unposed(modelled, point)), centring);
   const [origin, x, y] = [-1, 0, 1].map((unit) => inScan(patientPoint(...perAxis((axis) => Number(axis === unit)))));
   const pose = { origin, axes: axesFrom(subtract(x, origin), subtract(y, origin)), scale: real.scale / modelled.scale };
-  const placed = tree.branches
-    .toSorted((a, b) => lineageOf(tree, a.id).length - lineageOf(tree, b.id).length)
-    .map((branch) => ({ ...branch, points: branch.points.map((point) => unposed(pose, moved(point, centring))) }));
+  const placed = parentsFirst(tree).map((branch) => ({
+    ...branch,
+    points: branch.points.map((point) => unposed(pose, moved(point, centring))),
+  }));
   const warp = fitWarp(placed, model, organs);
   const bent = warpedOrgans(organs, warp);
   const branches = placed

@@ -1,11 +1,10 @@
 import { InputError } from '../../../core/errors';
 import { createMask } from '../../../core/image/mask';
-import type { Runs } from '../../../core/image/runs';
-import { union } from '../../../core/image/set-operations';
 import { createVolume } from '../../../core/image/volume';
 import type { JobContext } from '../../../core/job';
 import { seededRandom } from '../../../core/random';
 import { readSegmentSet } from '../../contours/read-segments';
+import { unionOf } from '../../contours/sparse-segment';
 import { openScan } from '../../formats/open';
 import { runTask, threadCount } from '../../pool/pool';
 import type { Phantom, PhantomOptions } from '../phantom';
@@ -57,10 +56,7 @@ export async function sampleHeart(options: PhantomOptions, context: JobContext):
 /** A heart whose scanner, motion and disease are drawn from what a clinic sees. */
 export async function cohortHeart(options: PhantomOptions, context: JobContext): Promise<Heart> {
   const set = options.arteries === undefined ? undefined : await readSegmentSet(options.arteries, {}, context);
-  const mask = set && {
-    grid: set.grid,
-    runs: set.segments.reduce((all: Runs, { runs }) => union(all, runs), new Uint32Array()),
-  };
+  const mask = set && { grid: set.grid, runs: unionOf(set.segments) };
   const plan = await runTask('phantoms', 'planHeart', { options, clinical: true, mask }, context);
   return renderHeart(plan, `Synthetic coronary CTA, cohort heart ${plan.seed}`, context);
 }

@@ -1,8 +1,9 @@
-import type { Tube } from '../../../core/geometry/polyline';
+import { eased, evenlySpaced, type Tube } from '../../../core/geometry/polyline';
 import { moved, normalized, patientPoint, perAxis } from '../../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../../core/geometry/vec3';
 import type { Random } from '../../../core/random';
-import { bell, clearance, eased, evenly, finished, laid } from './courses';
+import { tapering } from '../tapering';
+import { bell, clearance, finished, laid } from './courses';
 import { cardiac, onVentricle } from './frame';
 import { ORGANS } from './organs';
 import type { Organs } from './organs';
@@ -17,10 +18,6 @@ export interface Neighbour extends Tube {
 const CROSSING_GAP_MM = 0.7;
 const BRIDGE_POINTS = 6;
 const LUNG_VESSEL_TREES = 46;
-
-function tapering(points: PatientPoint[], [first, last]: number[]): Tube {
-  return { points, radii: points.map((_, n) => first + ((last - first) * n) / points.length) };
-}
 
 /** The cardiac veins and the left atrial appendage, which lie on the heart and climb over its arteries. */
 export function growVeins(organs: Organs, arteries: readonly Tube[], random: Random): Neighbour[] {
@@ -82,7 +79,7 @@ export function growLungVessels(organs: Organs, arteries: readonly Tube[], rando
       points.push(next);
     }
     if (points.length < 3) return;
-    vessels.push({ tissue: 'lungVessel', ...tapering(evenly(points, 2.5), [radiusMm, 0.75 * radiusMm]) });
+    vessels.push({ tissue: 'lungVessel', ...tapering(evenlySpaced(points, 2.5), [radiusMm, 0.75 * radiusMm]) });
     if (radiusMm > 0.8)
       for (let n = 0; n < 2; n++) grow(points[points.length - 1], turned(heading, 0.4), 0.7 * radiusMm);
   };

@@ -1,6 +1,6 @@
+import { nearestIndex, type Tube } from '../../../core/geometry/polyline';
 import { distance, patientPoint } from '../../../core/geometry/vec3';
 import type { PatientPoint } from '../../../core/geometry/vec3';
-import type { Tube } from '../../../core/geometry/polyline';
 import type { Grid } from '../../../core/geometry/grid';
 import type { Runs } from '../../../core/image/runs';
 import { seededRandom } from '../../../core/random';
@@ -12,7 +12,7 @@ import { blurVariancesMm2, clinicalAcquisition, goodAcquisition } from './acquis
 import type { Acquisition } from './acquisition';
 import { growArteries } from './arteries';
 import type { Dominance } from '../../../core/vessels/analysis';
-import { bell, FINE_STEP_MM, nearestIndex } from './courses';
+import { bell, FINE_STEP_MM } from './courses';
 import { addPlaques, clinicalDisease, SAMPLE_DISEASE } from './disease';
 import type { Artery } from './disease';
 import { axesFrom, cardiac, posed } from './frame';

@@ -1,6 +1,7 @@
 import { InputError } from '../../../core/errors';
 import { boxAround, indexBoxOf, subGrid } from '../../../core/geometry/box';
 import { indexOfOffset, toPatient } from '../../../core/geometry/grid';
+import { nearestIndex } from '../../../core/geometry/polyline';
 import { distance, moved } from '../../../core/geometry/vec3';
 import type { PatientPoint } from '../../../core/geometry/vec3';
 import { createMask } from '../../../core/image/mask';
@@ -15,7 +16,7 @@ import { gaussianBlur } from '../../filters/gaussian';
 import type { PhantomOptions } from '../phantom';
 import { goodAcquisition } from './acquisition';
 import { growArteries } from './arteries';
-import { FINE_STEP_MM, nearestIndex } from './courses';
+import { FINE_STEP_MM } from './courses';
 import { addPlaques, clinicalDisease } from './disease';
 import type { Heart } from './heart';
 import { organsOf } from './organs';

@@ -1,9 +1,8 @@
-import { tangentAt } from '../../../core/geometry/polyline';
-import type { Tube } from '../../../core/geometry/polyline';
+import { eased, evenlySpaced, tangentAt, type Tube } from '../../../core/geometry/polyline';
 import { dot, moved, normalized, perpendiculars } from '../../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../../core/geometry/vec3';
 import type { Sampler } from '../../../core/image/sampler';
-import { clearance, COARSE_STEP_MM, eased, evenly, finished } from './courses';
+import { clearance, COARSE_STEP_MM, finished } from './courses';
 
 interface Way {
   points: PatientPoint[];
@@ -32,7 +31,7 @@ export function threadThrough(
   model: Tube,
   planted: readonly Tube[],
 ): PatientPoint[] {
-  const guide = evenly(model.points, COARSE_STEP_MM);
+  const guide = evenlySpaced(model.points, COARSE_STEP_MM);
   const radiusMm = model.radii[model.radii.length >> 1];
   const tissueCost = (point: PatientPoint, heading: Vec3, isOrigin: boolean): number => {
     const [u, v] = perpendiculars(heading);
