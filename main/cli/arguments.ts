@@ -41,3 +41,7 @@ export function parseBox(text: string): PatientBox {
 export function seriesOption(): Option {
   return new Option('--series <index>', 'the volume to use, by its index from `info`').argParser(parseWholeNumber);
 }
+
+export function formatOption(): Option {
+  return new Option('--format <kind>', 'the kind of DICOM file to write').choices(['seg', 'rtstruct']);
+}

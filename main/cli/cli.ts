@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command } from 'commander';
 import { messageOf } from '../../core/errors';
 import { description, version } from '../../package.json';
@@ -31,12 +30,12 @@ addTrackCommand(program);
 addAneurysmCommand(program);
 addBatchCommand(program);
 
-try {
+void program
   // Told how to read the arguments, since under Electron commander would guess otherwise.
-  await program.parseAsync(process.argv, { from: 'node' });
-} catch (error) {
-  process.stderr.write(`error: ${printable(messageOf(error)).replace(/\s*\n\s*/g, ' ')}\n`);
-  process.exitCode = 1;
-}
-// The pool's threads would keep the process alive.
-process.stdout.write('', () => process.stderr.write('', () => process.exit()));
+  .parseAsync(process.argv, { from: 'node' })
+  .catch((error: unknown) => {
+    process.stderr.write(`error: ${printable(messageOf(error)).replace(/\s*\n\s*/g, ' ')}\n`);
+    process.exitCode = 1;
+  })
+  // The pool's threads would keep the process alive.
+  .finally(() => process.stdout.write('', () => process.stderr.write('', () => process.exit())));

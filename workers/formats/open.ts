@@ -11,7 +11,8 @@ import { explainNoImages, readAllHeaders } from './dicom/find-volumes';
 import { describeSource, loadVolume } from './dicom/load-volume';
 import type { Location } from './dicom/location';
 import { planVolumes } from './dicom/plan-volumes';
-import type { DicomSource, Scan, ScanHeaders } from './scan';
+import { streamVolume } from './dicom/stream-volume';
+import type { DicomSource, Scan, ScanHeaders, VoxelStream } from './scan';
 import { readVoxelFileHeader } from './voxel-files/read-header';
 import { readFileVolume } from './voxel-files/read-volume';
 import { describeVolumes } from './voxel-files/voxel-file';
@@ -23,6 +24,7 @@ interface Candidate {
   incidental: boolean;
   describe?: () => Promise<DicomSource>;
   load: (context: JobContext) => Promise<Omit<Scan, 'files'>>;
+  stream?: (context: JobContext) => VoxelStream | undefined;
 }
 
 interface Contents {
@@ -57,6 +59,7 @@ async function contentsOfDicom(
       ...plan,
       describe: () => describeSource(plan),
       load: (loading) => loadVolume(plan, loading),
+      stream: (loading) => streamVolume(plan, loading),
     })),
     files: [...new Set(locations.map(({ path }) => path))],
   };
@@ -105,14 +108,15 @@ export async function listSeries(input: string, context: JobContext): Promise<Se
   return (await contentsOf(input, context)).volumes.map(({ info }) => info);
 }
 
-async function openWith<Opened extends Omit<ScanHeaders, 'files'>>(
+/** Chooses a volume as `openScan` does, and lets `read` decide from its headers how to go on. */
+export async function openWith<Opened extends Omit<ScanHeaders, 'files'>>(
   input: string,
   seriesIndex: number | undefined,
   context: JobContext,
-  read: (chosen: Candidate) => Promise<Opened>,
+  read: (chosen: Candidate & Pick<Scan, 'files'>, loading: JobContext) => Promise<Opened>,
 ): Promise<Opened & ScanHeaders> {
   const { volumes, files } = await contentsOf(input, partOf(context, 0, HEADERS_SHARE));
-  const scan = await read(choose(input, volumes, seriesIndex));
+  const scan = await read({ ...choose(input, volumes, seriesIndex), files }, partOf(context, HEADERS_SHARE, 1));
   if (seriesIndex === undefined && volumes.length > 1) {
     context.warn(`Opened volume ${scan.info.index}. The others are localisers or single images, and were set aside.`);
   }
@@ -122,7 +126,7 @@ async function openWith<Opened extends Omit<ScanHeaders, 'files'>>(
 
 /** With no index, the input must hold one volume, localisers and lone pictures aside. Its warnings go to `context`. */
 export function openScan(input: string, seriesIndex: number | undefined, context: JobContext): Promise<Scan> {
-  return openWith(input, seriesIndex, context, ({ load }) => load(partOf(context, HEADERS_SHARE, 1)));
+  return openWith(input, seriesIndex, context, ({ load }, loading) => load(loading));
 }
 
 /** As `openScan`, for work that needs the scan's place and identity but not its voxels. */

@@ -1,6 +1,8 @@
+import type { Grid } from '../../core/geometry/grid';
 import type { PatientPoint } from '../../core/geometry/vec3';
 import type { SeriesInfo } from '../../core/image/series';
 import type { Volume } from '../../core/image/volume';
+import type { VoxelType } from './samples';
 
 export interface SourceSlice {
   sopClassUid: string;
@@ -32,3 +34,10 @@ export interface Scan {
 }
 
 export type ScanHeaders = Omit<Scan, 'volume'>;
+
+/** A volume's bytes in order. Each piece lasts until the next is asked for. */
+export interface VoxelStream {
+  grid: Grid;
+  type: VoxelType;
+  pieces: Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+}

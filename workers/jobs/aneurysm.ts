@@ -7,7 +7,7 @@ import type { Aneurysm } from '../../core/vessels/aneurysm';
 import { writeSegmentSet } from '../contours/write-segments';
 import { refuseToOverwrite } from '../files/output';
 import { openScan } from '../formats/open';
-import { runTask } from '../pool/pool';
+import { forgoThreads, runTask } from '../pool/pool';
 
 export interface AneurysmRequest {
   input: string;
@@ -22,6 +22,7 @@ export interface AneurysmRequest {
 export async function aneurysmJob(request: AneurysmRequest, context: JobContext): Promise<Aneurysm> {
   const { input, series, seed, output, format } = request;
   formatOf(output, SEGMENT_FORMATS, format);
+  forgoThreads();
   const scan = await openScan(input, series, partOf(context, 0, 0.5));
   await refuseToOverwrite(output, scan.files);
   context.progress(0.5, 'Measuring the aneurysm');

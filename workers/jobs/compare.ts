@@ -17,9 +17,9 @@ import { isContourFile } from '../contours/contour-kind';
 import { readSegmentSet } from '../contours/read-segments';
 import type { ReadOptions } from '../contours/read-segments';
 import { chooseSegments, unionOf } from '../contours/sparse-segment';
-import { readTree } from '../contours/tree-files';
 import { openScanHeaders } from '../formats/open';
-import { startPool } from '../pool/pool';
+import { readVoxelFileHeader } from '../formats/voxel-files/read-header';
+import { forgoThreads, startPool } from '../pool/pool';
 
 export interface CompareOptions {
   image?: string;
@@ -32,6 +32,12 @@ export interface CompareOptions {
 }
 
 const READING_SHARE = 0.5;
+const MOST_VOXELS_WITHOUT_THREADS = 8e6;
+
+function isSmallMask(path: string): boolean {
+  const file = readVoxelFileHeader(path);
+  return file !== undefined && file.size[0] * file.size[1] * file.size[2] <= MOST_VOXELS_WITHOUT_THREADS;
+}
 
 /** One segment of a file by its own number, or all of them as one mask. */
 async function readMask(
@@ -66,7 +72,8 @@ async function compareMaskFiles(
   options: CompareOptions,
   context: JobContext,
 ): Promise<MaskScores> {
-  startPool();
+  if (isSmallMask(resultPath) && isSmallMask(referencePath)) forgoThreads();
+  else startPool();
   const reading = partOf(context, 0, READING_SHARE);
   const scan = options.image === undefined ? undefined : await openScanHeaders(options.image, options.series, reading);
   const where = { scan, acceptOtherFrame: options.acceptOtherFrame };
@@ -103,5 +110,6 @@ export async function compareFiles(
   if (options.roi || options.referenceSlices || (options.segment ?? options.referenceSegment) !== undefined) {
     throw new InputError('Trees are scored whole: a box, slices and segments apply only to masks.');
   }
+  const { readTree } = await import('../contours/tree-files');
   return compareTrees(await readTree(result), await readTree(reference));
 }

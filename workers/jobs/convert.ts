@@ -9,10 +9,9 @@ import type { JobContext } from '../../core/job';
 import { isContourFile } from '../contours/contour-kind';
 import { chooseSegments } from '../contours/sparse-segment';
 import { refuseToOverwrite } from '../files/output';
-import { openScan, openScanHeaders } from '../formats/open';
+import { convertScan } from '../formats/convert-scan';
+import { openScanHeaders } from '../formats/open';
 import { VOXEL_FILE_NAME } from '../formats/voxel-files/read-header';
-import { volumeWriterFor } from '../formats/write-volume';
-
 import { forgoThreads } from '../pool/pool';
 
 export interface ConvertOptions {
@@ -36,11 +35,7 @@ async function convertImage(
   { output, series }: ConvertOptions,
   context: JobContext,
 ): Promise<Converted> {
-  const write = volumeWriterFor(output);
-  const { volume, files } = await openScan(input, series, partOf(context, 0, 0.6));
-  await refuseToOverwrite(output, files);
-  await write(output, volume, partOf(context, 0.6, 1));
-  return { output, kind: 'image', size: volume.grid.size };
+  return { output, kind: 'image', size: (await convertScan(input, series, output, context)).size };
 }
 
 async function convertTree(input: string, { output }: ConvertOptions): Promise<Converted> {
@@ -53,7 +48,6 @@ async function convertTree(input: string, { output }: ConvertOptions): Promise<C
 
 async function convertSegments(input: string, options: ConvertOptions, context: JobContext): Promise<Converted> {
   const { output, image, segment, format, acceptOtherFrame, series } = options;
-  forgoThreads();
   const [{ readSegmentSet }, { writeSegmentSet }] = await Promise.all([
     import('../contours/read-segments'),
     import('../contours/write-segments'),
@@ -73,6 +67,7 @@ async function convertSegments(input: string, options: ConvertOptions, context: 
 /** A file of voxels is copied value for value, unless an option or the output's format says that it is a mask. */
 export async function convert(input: string, options: ConvertOptions, context: JobContext): Promise<Converted> {
   const { output, image, segment, format } = options;
+  forgoThreads();
   await refuseToOverwrite(output, [input]);
   if (/\.json$/i.test(input)) return convertTree(input, options);
   const holdsImages = ['nifti', 'nrrd', 'metaimage'].includes(formatOf(output, SEGMENT_FORMATS, format));

@@ -1,8 +1,10 @@
 import type { SeriesInfo } from '../../core/image/series';
 import type { JobContext } from '../../core/job';
 import { listSeries } from '../formats/open';
+import { forgoThreads } from '../pool/pool';
 
 export async function describeInput(input: string, context: JobContext): Promise<{ series: SeriesInfo[] }> {
+  forgoThreads();
   const series = await listSeries(input, context);
   for (const { index, warnings } of series) {
     for (const warning of warnings) context.warn(series.length > 1 ? `volume ${index}: ${warning}` : warning);

@@ -1,12 +1,13 @@
 import { formatOf, SEGMENT_FORMATS } from '../../core/export/formats';
 import type { SegmentFormat } from '../../core/export/formats';
+import { voxelCount } from '../../core/geometry/grid';
 import { partOf } from '../../core/job';
 import type { JobContext } from '../../core/job';
 import type { SegmentationOptions, SegmentationSummary } from '../../core/vessels/segmentation';
 import { writeSegments } from '../contours/write-segments';
 import { refuseToOverwrite } from '../files/output';
-import { openScan } from '../formats/open';
-import { startPool } from '../pool/pool';
+import { openWith } from '../formats/open';
+import { forgoThreads, startPool } from '../pool/pool';
 import { segmentVessels } from '../segmentation/segment';
 
 export interface SegmentFilesOptions extends SegmentationOptions {
@@ -20,14 +21,19 @@ export interface Segmented extends Omit<SegmentationSummary, 'histogram' | 'comp
   seconds: number;
 }
 
+const MOST_VOXELS_WITHOUT_THREADS = 3e6;
+
 export async function segmentFiles(
   input: string,
   { output, format, series, ...options }: SegmentFilesOptions,
   context: JobContext,
 ): Promise<Segmented> {
   formatOf(output, SEGMENT_FORMATS, format);
-  startPool();
-  const scan = await openScan(input, series, partOf(context, 0, 0.3));
+  forgoThreads();
+  const scan = await openWith(input, series, partOf(context, 0, 0.3), ({ info, load }, loading) => {
+    if (voxelCount(info) > MOST_VOXELS_WITHOUT_THREADS) startPool();
+    return load(loading);
+  });
   await refuseToOverwrite(output, scan.files);
 
   const started = performance.now();

@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors';
 import { formatOf, SEGMENT_FORMATS, TREE_FORMATS } from '../../core/export/formats';
+import type { SegmentFormat } from '../../core/export/formats';
 import { lengthOf } from '../../core/geometry/polyline';
 import type { PatientPoint } from '../../core/geometry/vec3';
 import { millilitres } from '../../core/image/mask';
@@ -11,6 +12,7 @@ import { writeTree } from '../contours/tree-files';
 import { writeSegmentSet } from '../contours/write-segments';
 import { refuseToOverwrite } from '../files/output';
 import { openScan } from '../formats/open';
+import { startPool } from '../pool/pool';
 import { lumenRuns } from '../tracking/lumen-mask';
 import { trackTree } from '../tracking/track';
 
@@ -18,6 +20,7 @@ export interface TrackFilesOptions {
   seed?: PatientPoint[];
   output?: string;
   tree?: string;
+  format?: SegmentFormat;
   series?: number;
 }
 
@@ -31,10 +34,11 @@ export interface Tracked {
 }
 
 export async function trackFiles(input: string, options: TrackFilesOptions, context: JobContext): Promise<Tracked> {
-  const { seed: seeds = [], output, tree: treePath, series } = options;
+  const { seed: seeds = [], output, tree: treePath, format, series } = options;
   if (!output && !treePath) throw new InputError('Give -o for the lumen, --tree for the centrelines, or both.');
-  if (output) formatOf(output, SEGMENT_FORMATS);
+  if (output) formatOf(output, SEGMENT_FORMATS, format);
   if (treePath) formatOf(treePath, TREE_FORMATS);
+  startPool();
   const scan = await openScan(input, series, partOf(context, 0, 0.3));
   await refuseToOverwrite([output ?? [], treePath ?? []].flat(), scan.files);
 
@@ -48,7 +52,7 @@ export async function trackFiles(input: string, options: TrackFilesOptions, cont
     await writeSegmentSet(
       output,
       { grid, segments: [{ number: 1, name: 'Coronary arteries', runs }] },
-      { scan },
+      { scan, format },
       partOf(context, 0.9, 1),
     );
   if (treePath) await writeTree(treePath, tree);

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads';
-import { Tinypool } from 'tinypool';
+import type { Tinypool } from 'tinypool';
 import { valueOf } from '../../core/contract/method';
 import type { Reply } from '../../core/contract/method';
 import { messageOf } from '../../core/errors';
@@ -25,29 +25,35 @@ export interface TaskOptions<Event> {
   onEvent?: (event: Event) => void;
 }
 
-let pool: Tinypool | undefined;
-let staysOnThisThread = false;
+let pool: Promise<Tinypool> | undefined;
+/** While tasks stay on this thread, the last of them. They take turns, since each may use the thread's scratch memory. */
+let lastOnThisThread: Promise<unknown> | undefined;
 
 /**
- * For a process that runs one short job of steps in a row, and has no window to keep alive: starting threads would
- * take it longer than the steps do. From now on tasks run on the caller's thread, and cannot be cancelled midway.
+ * For a process with no window to keep alive. Starting threads, and compiling the same code on each, takes longer than
+ * a small job does. So until `startPool` is called, tasks run on the caller's thread, and cannot be cancelled midway.
  */
 export function forgoThreads(): void {
-  staysOnThisThread = true;
+  lastOnThisThread = Promise.resolve();
 }
 
-/** Starts the threads. Calling it early hides their start-up behind other work. */
-export function startPool(): Tinypool {
-  return (pool ??= new Tinypool({
-    filename: builtFile('node/thread.js'),
-    minThreads: threadCount,
-    maxThreads: threadCount,
-  }));
+function threads(): Promise<Tinypool> {
+  return (pool ??= import('tinypool').then(
+    ({ Tinypool }) =>
+      new Tinypool({ filename: builtFile('node/thread.js'), minThreads: threadCount, maxThreads: threadCount }),
+  ));
+}
+
+/** Starts the threads, for work that is long enough to share. Calling it early hides their start-up. */
+export function startPool(): void {
+  lastOnThisThread = undefined;
+  // A failure to start reaches the first task.
+  threads().catch(() => undefined);
 }
 
 /** Replaces each thread once it is idle, which frees every volume that it still refers to. */
 export async function renewThreads(): Promise<void> {
-  await pool?.recycleWorkers();
+  await (await pool)?.recycleWorkers();
 }
 
 /**
@@ -61,14 +67,18 @@ export async function runTask<S extends Subject, Name extends keyof TasksOf<S> &
   { signal, onEvent }: TaskOptions<EventOf<TasksOf<S>[Name]>>,
 ): Promise<OutputOf<TasksOf<S>[Name]>> {
   signal.throwIfAborted();
-  if (staysOnThisThread) {
-    return (await callTask(subject, name, input, (event) => onEvent?.(event as never))) as OutputOf<TasksOf<S>[Name]>;
+  if (lastOnThisThread) {
+    const output = lastOnThisThread.then(() => callTask(subject, name, input, (event) => onEvent?.(event as never)));
+    lastOnThisThread = Promise.allSettled([output]).then(() => undefined);
+    return (await output) as OutputOf<TasksOf<S>[Name]>;
   }
+  const started = await threads();
+  signal.throwIfAborted();
   const channel = onEvent && new MessageChannel();
   if (onEvent) channel?.port1.on('message', onEvent);
   const request: TaskRequest = { subject, name, input, events: channel?.port2 };
   try {
-    const reply = (await startPool()
+    const reply = (await started
       .run(request, {
         // A signal of its own, since the pool leaves a listener on each one that it is given.
         signal: AbortSignal.any([signal]),

@@ -1,8 +1,7 @@
-import { Option } from 'commander';
 import type { Command } from 'commander';
 import type { AneurysmRequest } from '../../../workers/jobs/aneurysm';
 import type { Aneurysm } from '../../../core/vessels/aneurysm';
-import { parsePoint, seriesOption } from '../arguments';
+import { formatOption, parsePoint, seriesOption } from '../arguments';
 import { runCommand } from '../run-command';
 
 function describe(sac: Aneurysm): string {
@@ -25,7 +24,7 @@ export function addAneurysmCommand(program: Command): void {
     .requiredOption('-o, --output <mask>', "the sac's mask or surface; its extension picks the format")
     .option('--neck <x,y,z>', 'a point that the neck plane must pass through', parsePoint)
     .option('--neck-normal <x,y,z>', "the neck plane's normal, towards the dome", parsePoint)
-    .addOption(new Option('--format <kind>', 'the kind of DICOM file to write').choices(['seg', 'rtstruct']))
+    .addOption(formatOption())
     .addOption(seriesOption())
     .action(async (input: string, options: Omit<AneurysmRequest, 'input'>, command: Command) => {
       const { aneurysmJob } = await import('../../../workers/jobs/aneurysm');

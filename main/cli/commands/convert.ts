@@ -1,7 +1,6 @@
-import { Option } from 'commander';
 import type { Command } from 'commander';
 import type { Converted, ConvertOptions } from '../../../workers/jobs/convert';
-import { parseWholeNumber, seriesOption } from '../arguments';
+import { formatOption, parseWholeNumber, seriesOption } from '../arguments';
 import { runCommand } from '../run-command';
 
 function describe(result: Converted): string {
@@ -21,7 +20,7 @@ export function addConvertCommand(program: Command): void {
     .requiredOption('-o, --output <file>', 'its extension picks the format; .dcm is DICOM SEG')
     .option('--image <source>', 'the scan that a segmentation lands on, and that DICOM output refers to')
     .option('--segment <number>', "only this segment, by the file's own number or label value", parseWholeNumber)
-    .addOption(new Option('--format <kind>', 'the kind of DICOM file to write').choices(['seg', 'rtstruct']))
+    .addOption(formatOption())
     .option('--accept-other-frame', 'place contours although their frame of reference is not that of --image')
     .addOption(seriesOption())
     .action((input: string, options: ConvertOptions, command: Command) =>

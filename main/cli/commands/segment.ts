@@ -7,7 +7,7 @@ import {
   SEGMENTATION_METHODS,
 } from '../../../core/vessels/segmentation-choices';
 import type { SegmentFilesOptions } from '../../../workers/jobs/segment';
-import { numberBetween, parseBox, seriesOption } from '../arguments';
+import { formatOption, numberBetween, parseBox, seriesOption } from '../arguments';
 import { runCommand } from '../run-command';
 
 export function addSegmentCommand(program: Command): void {
@@ -17,7 +17,7 @@ export function addSegmentCommand(program: Command): void {
     .description('label the vessels of an angiogram')
     .argument('<input>', 'a DICOM folder or file, or a NIfTI, NRRD or MetaImage file')
     .requiredOption('-o, --output <mask>', 'its extension picks the format; .dcm is DICOM SEG')
-    .addOption(new Option('--format <kind>', 'the kind of DICOM file to write').choices(['seg', 'rtstruct']))
+    .addOption(formatOption())
     .addOption(seriesOption())
     .addOption(
       new Option('--method <name>', "losp is the paper's; ml and mll are its baselines")

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { PatientPoint } from '../../../core/geometry/vec3';
 import type { Tracked, TrackFilesOptions } from '../../../workers/jobs/track';
-import { parsePoint, seriesOption } from '../arguments';
+import { formatOption, parsePoint, seriesOption } from '../arguments';
 import { runCommand } from '../run-command';
 
 function describe({ branches, lengthMm, volumeMl, seconds }: Tracked): string {
@@ -24,6 +24,7 @@ export function addTrackCommand(program: Command): void {
       (text: string, earlier?: PatientPoint[]) => [...(earlier ?? []), parsePoint(text)],
     )
     .option('-o, --output <mask>', 'the lumen; its extension picks the format')
+    .addOption(formatOption())
     .option('--tree <file>', 'the centrelines: .json, .csv, .vtp or .mrk.json')
     .addOption(seriesOption())
     .action((input: string, options: TrackFilesOptions, command: Command) =>

@@ -2,13 +2,14 @@ import { group } from 'd3-array';
 import pMap from 'p-map';
 import { InputError } from '../../../core/errors';
 import type { JobContext } from '../../../core/job';
-import { runTask, threadCount } from '../../pool/pool';
+import { runTask, startPool, threadCount } from '../../pool/pool';
 import { findLookalikes } from './copies';
 import type { Headers, ImageHeader } from './image-header';
 import type { Location } from './location';
 
 /** Small enough for steady progress, and for each reply to take the receiving thread only a moment. */
 const MOST_FILES_PER_TASK = 250;
+const MOST_FILES_WITHOUT_THREADS = 2500;
 
 /** One task a thread at a time, so that other jobs' tasks do not queue behind a long scan. */
 function inBatches<Result>(
@@ -49,6 +50,7 @@ async function withoutCopies(images: ImageHeader[], { signal, progress }: JobCon
 /** Reads the headers of many files on every core. */
 export async function readAllHeaders(locations: Location[], context: JobContext): Promise<Headers> {
   const { signal, progress } = context;
+  if (locations.length > MOST_FILES_WITHOUT_THREADS) startPool();
   const parts = await inBatches(
     locations,
     (batch) => runTask('formats', 'readHeaders', batch, { signal }),

@@ -24,6 +24,8 @@ export interface ImageHeader {
   columns: number;
   sampleType: SampleType;
   hasPixels: boolean;
+  /** Whether the pixels, the file or its archive entry are. */
+  isCompressed: boolean;
   multiFrame: boolean;
   frames: FrameHeader[];
   /** How many other files are the same image. */
@@ -101,6 +103,8 @@ function addHeader(headers: Headers, location: Location, bytes: Bytes): void {
       columns,
       sampleType,
       hasPixels: complete > 0,
+      isCompressed:
+        Boolean(file.pixelData?.hadUndefinedLength) || file.bytes !== bytes || Boolean(location.entry?.deflated),
       multiFrame: count > 1 || 'x52009230' in dataSet.elements,
       frames: describeFrames(dataSet, complete || 1),
       copies: 0,

@@ -3,7 +3,7 @@ import { InputError } from '../../../core/errors';
 import { sharedArray } from '../../../core/image/volume';
 import type { VoxelArray } from '../../../core/image/volume';
 import type { JobContext } from '../../../core/job';
-import { runTask, threadCount } from '../../pool/pool';
+import { runTask, startPool, threadCount } from '../../pool/pool';
 import { likelyVoxelType, VOXEL_ARRAYS } from '../samples';
 import type { VoxelType } from '../samples';
 import type { DicomSource, Scan } from '../scan';
@@ -12,7 +12,23 @@ import { parseDicomFile } from './data-set';
 import { withBytes } from './location';
 import { planVolume, summarise } from './plan-volumes';
 import type { VolumePlan } from './plan-volumes';
-import type { SliceReport } from './read-slices';
+import type { FileRequest, SliceReport } from './read-slices';
+import type { Slice } from './split-series';
+
+/** With more, or with any that are compressed, reading is worth the start of threads. */
+const MOST_VOXELS_WITHOUT_THREADS = 150e6;
+
+export function framesByFile(slices: Slice[], firstPlane: number): FileRequest[] {
+  return [...group([...slices.entries()], ([, { image }]) => image.location)].map(([location, own]) => ({
+    location,
+    frames: own.map(([n, { frame, rescale }]) => ({ frame, plane: firstPlane + n, rescale })),
+  }));
+}
+
+export function likelyTypeOf(slices: Slice[]): VoxelType {
+  const types = new Set(slices.map(({ image, rescale }) => likelyVoxelType(image.sampleType, rescale)));
+  return types.size === 1 ? [...types][0] : types.has('float32') ? 'float32' : 'int16';
+}
 
 async function readStack(
   { slices, stack }: VolumePlan,
@@ -21,18 +37,13 @@ async function readStack(
 ): Promise<{ voxels: VoxelArray } & SliceReport> {
   const pixelsPerSlice = stack.rows * stack.columns;
   const voxels = sharedArray(VOXEL_ARRAYS[type], pixelsPerSlice * slices.length);
-  const wanted = slices.map(({ image, frame, rescale }, plane) => ({ image, frame, plane, rescale }));
+  if (voxels.length > MOST_VOXELS_WITHOUT_THREADS || slices.some(({ image }) => image.isCompressed)) startPool();
   const share = Math.ceil(slices.length / threadCount);
   let done = 0;
   const onEvent = (count: number): void => progress((done += count) / slices.length, 'Reading slices');
   const reports = await Promise.all(
     Array.from({ length: Math.ceil(slices.length / share) }, (_, n) => {
-      const files = [...group(wanted.slice(n * share, (n + 1) * share), ({ image }) => image.location)].map(
-        ([location, frames]) => ({
-          location,
-          frames: frames.map(({ frame, plane, rescale }) => ({ frame, plane, rescale })),
-        }),
-      );
+      const files = framesByFile(slices.slice(n * share, (n + 1) * share), n * share);
       return runTask('formats', 'readSlices', { files, pixelsPerSlice, voxels }, { signal, onEvent });
     }),
   );
@@ -64,9 +75,7 @@ export async function loadVolume(plan: VolumePlan, context: JobContext): Promise
   const { size, spacing, origin, axes } = info;
   if (!slices[0].image.hasPixels) throw new InputError(`${slices[0].image.location.name} is cut short.`);
   checkStackSize(stack, info, 'The series');
-  const types = new Set(slices.map(({ image, rescale }) => likelyVoxelType(image.sampleType, rescale)));
-  const [type] = types.size === 1 ? types : ([types.has('float32') ? 'float32' : 'int16'] as const);
-  let read = await readStack(plan, type, context);
+  let read = await readStack(plan, likelyTypeOf(slices), context);
   if (!read.fits) read = await readStack(plan, 'float32', context);
 
   const { voxels, damaged } = read;

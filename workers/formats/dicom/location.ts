@@ -1,5 +1,5 @@
 import { openFile } from '../bytes';
-import type { Bytes } from '../bytes';
+import type { Bytes, OpenBytes } from '../bytes';
 import { zipEntryBytes } from '../zip';
 import type { ZipEntry } from '../zip';
 
@@ -11,14 +11,24 @@ export interface Location {
   name: string;
 }
 
-export async function withBytes<Result>(
-  { path, entry }: Location,
-  use: (bytes: Bytes) => Result | Promise<Result>,
-): Promise<Result> {
+export function openLocation({ path, entry }: Location): OpenBytes {
   const file = openFile(path);
   try {
-    return await use(entry ? zipEntryBytes(file, entry) : file);
-  } finally {
+    return entry ? { ...zipEntryBytes(file, entry), close: file.close } : file;
+  } catch (error) {
     file.close();
+    throw error;
+  }
+}
+
+export async function withBytes<Result>(
+  location: Location,
+  use: (bytes: Bytes) => Result | Promise<Result>,
+): Promise<Result> {
+  const bytes = openLocation(location);
+  try {
+    return await use(bytes);
+  } finally {
+    bytes.close();
   }
 }

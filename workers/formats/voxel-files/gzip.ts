@@ -2,35 +2,34 @@ import { promisify } from 'node:util';
 import { constants, crc32, deflateRaw } from 'node:zlib';
 import type { JobContext } from '../../../core/job';
 import { threadCount } from '../../pool/pool';
+import type { VoxelStream } from '../scan';
 
 const PIECE_BYTES = 2 ** 21;
 const GZIP_HEADER = Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 4, 255);
 const EMPTY_LAST_BLOCK = Uint8Array.of(3, 0);
 
 /** `parts` in pieces, with progress and a chance to cancel between them. */
-export function* inPieces(
-  parts: Uint8Array[],
-  { signal, progress }: JobContext,
-  pieceBytes = 8 * PIECE_BYTES,
-): Generator<Uint8Array> {
+export function* inPieces(parts: Uint8Array[], { signal, progress }: JobContext): Generator<Uint8Array> {
   for (const part of parts) {
-    for (let start = 0; start < part.length; start += pieceBytes) {
+    for (let start = 0; start < part.length; start += PIECE_BYTES) {
       signal.throwIfAborted();
       progress(start / part.length, 'Writing');
-      yield part.subarray(start, start + pieceBytes);
+      yield part.subarray(start, start + PIECE_BYTES);
     }
   }
 }
 
 /** One ordinary gzip stream, whose pieces are compressed side by side on every core. */
-export async function* gzipped(parts: Uint8Array[], context: JobContext): AsyncGenerator<Uint8Array> {
+export async function* gzipped(pieces: VoxelStream['pieces']): AsyncGenerator<Uint8Array> {
   const options = { level: 1, finishFlush: constants.Z_SYNC_FLUSH, chunkSize: PIECE_BYTES / 4 };
   const pending: Promise<Buffer>[] = [];
   let checksum = 0;
   let length = 0;
   yield GZIP_HEADER;
-  for (const piece of inPieces(parts, context, PIECE_BYTES)) {
-    pending.push(promisify(deflateRaw)(piece, options));
+  for await (const piece of pieces) {
+    // A stream may overwrite its piece with the next, but a volume in shared memory stays as it is.
+    const lasting = piece.buffer instanceof SharedArrayBuffer ? piece : Buffer.from(piece);
+    pending.push(promisify(deflateRaw)(lasting, options));
     checksum = crc32(piece, checksum);
     length += piece.length;
     yield* pending.splice(0, Math.max(0, pending.length - threadCount));

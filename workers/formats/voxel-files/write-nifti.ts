@@ -5,7 +5,8 @@ import type { Volume } from '../../../core/image/volume';
 import type { JobContext } from '../../../core/job';
 import { writeOutput } from '../../files/output';
 import { bufferOf } from '../bytes';
-import { SAMPLE_ARRAYS, voxelTypeOf } from '../samples';
+import { SAMPLE_ARRAYS, sampleBytes, voxelTypeOf } from '../samples';
+import type { VoxelStream } from '../scan';
 import { gzipped, inPieces } from './gzip';
 import { NIFTI_1, NIFTI_TYPES } from './nifti';
 
@@ -32,16 +33,16 @@ function quaternionOf([i, j, k]: Grid['axes']): number[] {
   return best.slice(1).map((part) => part / (Math.hypot(...best) * (best[0] < 0 ? -1 : 1)));
 }
 
-function headerOf({ grid, voxels }: Volume): Uint8Array {
+function headerOf({ grid, type }: VoxelStream): Uint8Array {
   const [i, j, k] = grid.axes.map(toRas);
   const origin = toRas(grid.origin);
   const qfac = Math.sign(dot(cross(i, j), k));
   const columns = [...[i, j, k].map((axis, n) => scaled(axis, grid.spacing[n])), origin];
-  const datatype = [...NIFTI_TYPES].find(([, type]) => type === voxelTypeOf(voxels))?.[0] ?? 0;
+  const datatype = [...NIFTI_TYPES].find(([, known]) => known === type)?.[0] ?? 0;
   const values: Record<keyof typeof NIFTI_1, ArrayLike<number>> = {
     headerBytes: [HEADER_BYTES],
     dim: [3, ...grid.size, 1, 1, 1, 1],
-    datatype: [datatype, 8 * voxels.BYTES_PER_ELEMENT],
+    datatype: [datatype, 8 * sampleBytes(type)],
     pixdim: [qfac, ...grid.spacing],
     voxOffset: [VOXEL_OFFSET],
     scale: [1, 0],
@@ -52,13 +53,20 @@ function headerOf({ grid, voxels }: Volume): Uint8Array {
     magic: Buffer.from('n+1'),
   };
   const header = new ArrayBuffer(VOXEL_OFFSET);
-  for (const [name, [offset, type, count]] of Object.entries(NIFTI_1)) {
-    new SAMPLE_ARRAYS[type](header, offset, count).set(values[name as keyof typeof values]);
+  for (const [name, [offset, fieldType, count]] of Object.entries(NIFTI_1)) {
+    new SAMPLE_ARRAYS[fieldType](header, offset, count).set(values[name as keyof typeof values]);
   }
   return new Uint8Array(header);
 }
 
-export function writeNifti(path: string, volume: Volume, context: JobContext): Promise<void> {
-  const parts = [headerOf(volume), bufferOf(volume.voxels)];
-  return writeOutput(path, (/\.gz$/i.test(path) ? gzipped : inPieces)(parts, context));
+export function writeNiftiStream(path: string, stream: VoxelStream): Promise<void> {
+  async function* pieces(): AsyncGenerator<Uint8Array> {
+    yield headerOf(stream);
+    yield* stream.pieces;
+  }
+  return writeOutput(path, /\.gz$/i.test(path) ? gzipped(pieces()) : pieces());
+}
+
+export function writeNifti(path: string, { grid, voxels }: Volume, context: JobContext): Promise<void> {
+  return writeNiftiStream(path, { grid, type: voxelTypeOf(voxels), pieces: inPieces([bufferOf(voxels)], context) });
 }

@@ -5,7 +5,7 @@ import type { JobContext } from '../../../core/job';
 import { writeOutput } from '../../files/output';
 import { bufferOf } from '../bytes';
 import { voxelTypeOf } from '../samples';
-import { gzipped } from './gzip';
+import { gzipped, inPieces } from './gzip';
 
 export interface NrrdContents {
   grid: Grid;
@@ -33,7 +33,7 @@ export function writeNrrd(path: string, contents: NrrdContents, context: JobCont
   ];
   async function* pieces(): AsyncGenerator<Uint8Array> {
     yield Buffer.from(`${header.join('\n')}\n\n`);
-    yield* gzipped([bufferOf(voxels)], context);
+    yield* gzipped(inPieces([bufferOf(voxels)], context));
   }
   return writeOutput(path, pieces());
 }
