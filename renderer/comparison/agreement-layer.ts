@@ -21,9 +21,10 @@ const useShown = create<{ isShown: boolean; shapes: Shape[] }>(() => ({ isShown:
 
 const useSurfaces = askedAtRest(async (request): Promise<Shape[]> => {
   const meshes = await engine.agreementSurfaces(request);
-  return (['agreed', 'missed', 'extra'] as const)
-    .map((part) => ({ mesh: meshes[part], color: AGREEMENT_COLORS[part] }))
-    .filter(({ mesh }) => mesh.triangles.length > 0);
+  return (['agreed', 'missed', 'extra'] as const).map((part) => ({
+    mesh: meshes[part],
+    color: AGREEMENT_COLORS[part],
+  }));
 });
 
 /** The comparison to colour: in Compare, and in Edit once a reference is chosen and neither mask is hidden. */

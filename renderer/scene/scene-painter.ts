@@ -1,7 +1,7 @@
 import { messageOf } from '../../core/errors';
 import type { PatientPoint } from '../../core/geometry/vec3';
 import { useSession } from '../session/store';
-import type { ViewEvent } from '../shell/feature';
+import type { Shape, ViewEvent } from '../shell/feature';
 import { registry } from '../shell/registry';
 import { drawLabel, TEXT_COLOR } from '../views/drawing';
 import { hasGraphicsCard } from '../views/graphics';
@@ -9,7 +9,6 @@ import { toCanvas, viewOf } from '../views/view';
 import type { View, ViewId } from '../views/view';
 import { useViews } from '../views/view-state';
 import type { Painter } from '../views/Viewport';
-import { meshOf } from './meshes';
 import { pause } from './pause';
 import { pickMeshes, pickVolume } from './picking';
 import { reducedVolume } from './reduced-volume';
@@ -17,7 +16,6 @@ import type { ReducedVolume } from './reduced-volume';
 import type { Picture, SceneRenderer } from './scene-renderer';
 import { useScene } from './scene-state';
 import { renderedRange } from './transfer';
-import type { Surface } from './vtk-actors';
 
 const MOST_VOXELS = { withCard: 2 ** 27, withoutCard: 2 ** 24 };
 /** The still picture waits until nothing has changed for this long. */
@@ -36,13 +34,8 @@ function identityOf(object: object): number {
   return identities.get(object) ?? 0;
 }
 
-function surfacesOfLayers(): Surface[] {
-  return registry.layers
-    .flatMap((layer) => layer.shapes?.() ?? [])
-    .flatMap((shape) => {
-      const mesh = meshOf(shape);
-      return mesh ? [{ mesh, color: shape.color, opacity: shape.opacity ?? 1 }] : [];
-    });
+function surfacesOfLayers(): Shape[] {
+  return registry.layers.flatMap((layer) => layer.shapes?.() ?? []).filter(({ mesh }) => mesh.triangles.length > 0);
 }
 
 type Drawn = Picture & { key: string; isStill: boolean };
@@ -50,7 +43,7 @@ type Drawn = Picture & { key: string; isStill: boolean };
 /** Catches up with the state one step at a time: drafts first, then still pictures once the user rests. */
 class ScenePainter implements Painter {
   private view?: View;
-  private surfaces: Surface[] = [];
+  private surfaces: Shape[] = [];
   private renderer?: SceneRenderer;
   private reduced?: { key: string; volume?: ReducedVolume };
   private drawn: { volume?: Drawn; surfaces?: Drawn } = {};
@@ -88,7 +81,7 @@ class ScenePainter implements Painter {
     const { transfer, cropBox, showsVolume } = useScene.getState();
     const reduced = JSON.stringify([useSession.getState().study?.id, cropBox]);
     const view = JSON.stringify([this.view, this.context.canvas.width]);
-    const surfaces = this.surfaces.map(({ mesh, color, opacity }) => [identityOf(mesh), color, opacity]).join();
+    const surfaces = this.surfaces.map(({ mesh, color }) => [identityOf(mesh), color]).join();
     return { reduced, volume: JSON.stringify([reduced, view, transfer, showsVolume]), surfaces: view + surfaces };
   }
 

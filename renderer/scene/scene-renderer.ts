@@ -1,9 +1,9 @@
 import { clamp } from '../../core/statistics';
+import type { Shape } from '../shell/feature';
 import type { View } from '../views/view';
 import type { ReducedVolume } from './reduced-volume';
 import type { Transfer } from './transfer';
 import { SurfaceActors, VolumeActor } from './vtk-actors';
-import type { Surface } from './vtk-actors';
 import { Stage } from './vtk-stage';
 
 /** The slices reach the screen through the same graphics process, so no piece of 3D work may take much longer. */
@@ -43,10 +43,10 @@ export class SceneRenderer {
   /** Compiles the surfaces' shader now, rather than in the middle of the user's first job. */
   async warmUp(view: View): Promise<void> {
     const mesh = { points: Float32Array.of(0, 0, 0, 1, 0, 0, 0, 0, 1), triangles: Uint32Array.of(0, 1, 2) };
-    await this.drawSurfaces([{ mesh, color: '#ffffff', opacity: 1 }], view, 1);
+    await this.drawSurfaces([{ mesh, color: '#ffffff' }], view, 1);
   }
 
-  async drawSurfaces(surfaces: Surface[], view: View, pixels: number): Promise<Picture> {
+  async drawSurfaces(surfaces: Shape[], view: View, pixels: number): Promise<Picture> {
     const canvas = canvasFor(view, pixels);
     await this.surfaceActors.show(surfaces, () =>
       this.stage.draw(this.stage.surfaceRenderer, view, canvasFor(view, 1), 0, 1),

@@ -13,7 +13,8 @@ import { BlendMode } from '@kitware/vtk.js/Rendering/Core/VolumeMapper/Constants
 import { toRgba } from '@mantine/core';
 import { range as steps } from 'd3-array';
 import type { Mesh } from '../../core/geometry/mesh';
-import { addNormals } from './meshes';
+import type { Shape } from '../shell/feature';
+import { addNormals } from './normals';
 import { pause } from './pause';
 import type { ReducedVolume } from './reduced-volume';
 import { opacityAt, PRESET_COLORS } from './transfer';
@@ -21,12 +22,6 @@ import type { Transfer } from './transfer';
 
 /** vtk.js packs an actor's triangles in one go on the window's thread, so a large mesh is split. */
 const TRIANGLES_A_PIECE = 30_000;
-
-export interface Surface {
-  mesh: Mesh;
-  color: string;
-  opacity: number;
-}
 
 /** The one volume of a renderer. */
 export class VolumeActor {
@@ -102,7 +97,7 @@ export class SurfaceActors {
   constructor(private readonly renderer: vtkRenderer) {}
 
   /** `upload` is to draw the renderer, which then has just one new piece showing. */
-  async show(surfaces: Surface[], upload: () => Promise<void>): Promise<void> {
+  async show(surfaces: Shape[], upload: () => Promise<void>): Promise<void> {
     for (const [mesh, pieces] of this.actors) {
       for (const piece of pieces) piece.setVisibility(false);
       if (surfaces.some((surface) => surface.mesh === mesh)) continue;
@@ -110,11 +105,10 @@ export class SurfaceActors {
       this.actors.delete(mesh);
     }
     for (const { mesh } of surfaces) if (!this.actors.has(mesh)) this.actors.set(mesh, await this.add(mesh, upload));
-    for (const { mesh, color, opacity } of surfaces) {
+    for (const { mesh, color } of surfaces) {
       const { r, g, b } = toRgba(color);
       for (const piece of this.actors.get(mesh) ?? []) {
         piece.getProperty().setColor(r / 255, g / 255, b / 255);
-        piece.getProperty().setOpacity(opacity);
         piece.setVisibility(true);
       }
     }

@@ -71,11 +71,11 @@ export interface Tool extends Action {
   leave?: () => void;
 }
 
-/** Something solid in 3D. Its actor lives as long as a layer returns the same `mesh` or `line` object. */
-export type Shape = ({ mesh: Mesh } | { line: readonly PatientPoint[]; radiusMm: number }) & {
+/** Something solid in 3D. Its actor lives as long as a layer returns the same `mesh` object. */
+export interface Shape {
+  mesh: Mesh;
   color: string;
-  opacity?: number;
-};
+}
 
 /** Layers are drawn in the features' order, again whenever the session, the views, or one of `stores` changes. */
 export interface Layer {

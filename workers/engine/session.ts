@@ -26,7 +26,7 @@ export class Session {
   private exportsEnded: Promise<void> = Promise.resolve();
   private opening?: AbortController;
   private readonly filesRead = new Set<string>();
-  private readonly filesWritten = new Set<string>();
+  private readonly pathsChosen = new Set<string>();
   private latestNames?: Names;
 
   constructor(
@@ -80,7 +80,6 @@ export class Session {
 
   async pathToWrite(chosen: ChosenPath): Promise<string> {
     const path = await this.pathOf(chosen, 'write');
-    this.filesWritten.add(path);
     await refuseToOverwrite(path, [...this.filesRead, ...(this.open?.study.scan.files ?? [])]);
     return path;
   }
@@ -94,7 +93,7 @@ export class Session {
 
   async withoutFileNames(messages: string[]): Promise<string[]> {
     const names = (await Promise.all([this.latestNames?.(), this.open?.names()])).flatMap((each) => each ?? []);
-    return messages.map((message) => withoutNames(message, [...this.filesRead, ...this.filesWritten], names));
+    return messages.map((message) => withoutNames(message, [...this.pathsChosen], names));
   }
 
   /** The study that was open stays open if this one fails. */
@@ -141,9 +140,11 @@ export class Session {
     this.jobs.publish();
   }
 
-  private async pathOf(chosen: ChosenPath, access: Access): Promise<string> {
+  /** A file that is read through this alone may be written later, as a workspace is. */
+  async pathOf(chosen: ChosenPath, access: Access): Promise<string> {
     const path = await this.host.pathOf(chosen, access);
     if (path === undefined) throw new InputError(`That file was not chosen to ${access}. Choose it again.`);
+    this.pathsChosen.add(path);
     return path;
   }
 }

@@ -1,9 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { WorkChange } from '../../core/contract/study';
 import { InputError } from '../../core/errors';
-import { maskFromRuns } from '../../core/image/mask';
-import type { Mask } from '../../core/image/mask';
-import { toggleRuns } from '../../core/image/runs';
 import type { Runs } from '../../core/image/runs';
 import { differingRuns } from '../../core/image/set-operations';
 import { SEGMENTATION_COLORS } from '../../core/work/segmentation';
@@ -32,7 +29,6 @@ export interface Edit {
 export class Study {
   work: Work;
   private readonly runs: Map<string, Runs>;
-  private readonly denseMasks = new Map<string, Mask>();
   private readonly history = new History();
   private readonly closing = new AbortController();
   private lastTurn: Promise<unknown> = Promise.resolve();
@@ -69,13 +65,6 @@ export class Study {
   /** Never changed in place, so it is safe to hold across an await. */
   runsOf(id: string): Runs {
     return this.runs.get(this.segmentation(id).id) ?? NO_RUNS;
-  }
-
-  /** The live voxels, to read only. They follow every edit, so use them inside `inTurn`. */
-  maskOf(id: string): Mask {
-    const mask = this.denseMasks.get(id) ?? maskFromRuns(this.scan.volume.grid, this.runsOf(id));
-    this.denseMasks.set(id, mask);
-    return mask;
   }
 
   /** A segmentation with a name and a colour that are not yet in use, for an edit to add along with `others`. */
@@ -157,13 +146,8 @@ export class Study {
     this.work = { ...this.work, ...work };
     for (const [id, flipped] of Object.entries(toggles)) {
       const runs = differingRuns(this.runs.get(id) ?? NO_RUNS, flipped);
-      const dense = this.denseMasks.get(id);
-      if (dense) toggleRuns(dense.voxels, flipped);
       if (runs.length > 0) this.runs.set(id, runs);
       else this.runs.delete(id);
-    }
-    for (const id of this.denseMasks.keys()) {
-      if (!this.work.segmentations.some((kept) => kept.id === id)) this.denseMasks.delete(id);
     }
     this.onChange(this.changeOf(work, toggles));
   }

@@ -1,16 +1,19 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { PATIENT_AXES } from '../../../core/geometry/grid';
+import { maskFromRuns } from '../../../core/image/mask';
 import { runsOf, toggleRuns } from '../../../core/image/runs';
 import { createVolume } from '../../../core/image/volume';
-import { NO_WORK } from '../../../core/work/work';
+import { NO_WORK, TRACKED, trackedLumen } from '../../../core/work/work';
+import { editingHandlers } from '../../../workers/engine/features/editing';
 import { Study } from '../../../workers/engine/study';
 
 const grid = { size: [4, 3, 2], spacing: [1, 1, 1], origin: [0, 0, 0], axes: PATIENT_AXES };
 const drawn = { method: 'drawn', parameters: {} };
 const newStudy = (onChange = () => {}) =>
   new Study({ volume: createVolume(grid, Int16Array) }, { work: NO_WORK, masks: {} }, onChange);
-const stateOf = (study) => study.work.segmentations.map(({ id }) => [id, [...study.maskOf(id).voxels]]);
+const voxelsOf = (study, id) => [...maskFromRuns(grid, study.runsOf(id)).voxels];
+const stateOf = (study) => study.work.segmentations.map(({ id }) => [id, voxelsOf(study, id)]);
 
 const anyVoxels = fc
   .array(fc.constantFrom(0, 1), { minLength: 24, maxLength: 24 })
@@ -32,7 +35,7 @@ test('undo and redo pass through every earlier state, and a mirror of the change
         else if (kind === 'set') study.commit({ label: kind, contents: { [id]: runsOf(voxels) } });
         else if (kind === 'flip') study.commit({ label: kind, toggles: { [id]: runsOf(voxels) } });
         else study.commit({ label: kind, work: { segmentations: segmentations.filter((each) => each.id !== id) } });
-        if (kind === 'set' && id) expect([...study.maskOf(id).voxels]).toEqual([...voxels]);
+        if (kind === 'set' && id) expect(voxelsOf(study, id)).toEqual([...voxels]);
         if (JSON.stringify(stateOf(study)) !== JSON.stringify(states.at(-1))) states.push(stateOf(study));
       }
       for (const state of states.toReversed()) {
@@ -70,6 +73,14 @@ test('a locked segmentation can be neither changed nor deleted', () => {
   expect(() => study.commit({ label: 'Paint', toggles: { [id]: Uint32Array.of(0, 1) } })).toThrow('locked');
   expect(() => study.commit({ label: 'Delete', work: { segmentations: [] } })).toThrow('locked');
   expect([...study.runsOf(id)]).toEqual([1, 3]);
+});
+
+test('a duplicate of the tracked lumen does not take its place', async () => {
+  const study = newStudy();
+  const id = study.add('Track', 'Lumen', { method: TRACKED, parameters: {} }, Uint32Array.of(1, 3));
+  const copyId = await editingHandlers.copySegmentations({ ids: [id], name: 'Backup' }, { study });
+  expect([...study.runsOf(copyId)]).toEqual([1, 3]);
+  expect(trackedLumen(study.work).id).toBe(id);
 });
 
 test('a job that ends after its study has closed changes nothing', () => {

@@ -2,6 +2,7 @@ import type { editingContract } from '../../../core/contract/editing';
 import type { Handlers } from '../../../core/contract/method';
 import { OPERATION_NAMES } from '../../../core/editing/operations';
 import { union } from '../../../core/image/set-operations';
+import { TRACKED } from '../../../core/work/work';
 import { voxelsToToggle } from '../../editing/edit';
 import { runTask } from '../../pool/pool';
 import type { Session } from '../session';
@@ -33,6 +34,9 @@ export const editingHandlers: Handlers<typeof editingContract, Session> = {
   copySegmentations: ({ ids, name }, { study }) =>
     study.inTurn(() => {
       const runs = ids.map((id) => study.runsOf(id)).reduce(union);
-      return study.add('Copy segmentation', name, study.segmentation(ids[0]).origin, runs);
+      const { origin } = study.segmentation(ids[0]);
+      // Only one segmentation follows the tree.
+      const own = origin.method === TRACKED ? { ...origin, method: 'copy of the tracked lumen' } : origin;
+      return study.add('Copy segmentation', name, own, runs);
     }),
 };

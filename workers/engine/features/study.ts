@@ -74,7 +74,7 @@ export const studyHandlers: Handlers<typeof studyContract, Session> = {
 
   openWorkspace: async ({ file }, session) => {
     const { study, scanKey } = session.current;
-    const theirs = await readWorkspace(await session.pathToRead(file), scanKey, study.scan.volume.grid);
+    const theirs = await readWorkspace(await session.pathOf(file, 'read'), scanKey, study.scan.volume.grid);
     await study.inTurn(async () => {
       await session.autosave.keepAside(scanKey);
       const { work, masks } = mergedWork(study.saved, theirs);

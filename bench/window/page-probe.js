@@ -5,8 +5,8 @@
   /** Resolves once the next frame has been drawn. */
   const painted = () => frame().then(() => new Promise((resolve) => setTimeout(resolve)));
 
-  let [clicked, longestTask] = [undefined, 0];
-  window.addEventListener('pointerup', (event) => (clicked = event), true);
+  let [pressed, longestTask] = [undefined, 0];
+  for (const type of ['pointerdown', 'keydown']) window.addEventListener(type, (event) => (pressed = event), true);
   new PerformanceObserver((tasks) => {
     for (const { duration } of tasks.getEntries()) longestTask = Math.max(longestTask, duration);
   }).observe({ type: 'longtask' });
@@ -29,25 +29,33 @@
         new Kind(type, { bubbles: true, cancelable: true, view: window, clientX: x, clientY: y, ...more }),
       );
 
-  async function sinceClick(isDone) {
-    const [before, started] = [clicked, performance.now()];
+  /** From the next press of a button or a key to the first frame in which `isDone` holds. */
+  async function until(isDone) {
+    const [before, started] = [pressed, performance.now()];
     do {
       await painted();
       if (performance.now() - started > 120_000) throw new Error('The page never showed what was awaited.');
-    } while (clicked === before || !isDone());
-    return performance.now() - clicked.timeStamp;
+    } while (pressed === before || !isDone());
+    return performance.now() - pressed.timeStamp;
   }
 
   /** The pixels of a canvas near the last click that have just this colour. */
   function countColor(canvas, [red, green, blue]) {
     const { left, top } = canvas.getBoundingClientRect();
-    const { data } = canvas.getContext('2d').getImageData(clicked.x - left - 30, clicked.y - top - 30, 60, 60);
+    const { data } = canvas.getContext('2d').getImageData(pressed.x - left - 30, pressed.y - top - 30, 60, 60);
     let count = 0;
     for (let n = 0; n < data.length; n += 4) {
       if (Math.abs(data[n] - red) + Math.abs(data[n + 1] - green) + Math.abs(data[n + 2] - blue) < 30) count++;
     }
     return count;
   }
+
+  /** An element's text, or a canvas's middle row. */
+  const contentOf = (element) =>
+    element
+      .getContext?.('2d')
+      .getImageData(0, element.height >> 1, element.width, 1)
+      .data.join() ?? element.textContent;
 
   window.probe = {
     painted,
@@ -60,19 +68,12 @@
         send(PointerEvent, 'pointermove', toX, toY, { buttons: 1 });
         send(MouseEvent, 'mousemove', toX, toY, { buttons: 1 });
       }),
-    /** Each of these counts from the next click. */
-    untilShown: (selector) => sinceClick(() => document.querySelector(selector)),
-    untilColor: (selector, color) => sinceClick(() => countColor(document.querySelector(selector), color) > 5),
+    untilShown: (selector, text = '') =>
+      until(() => [...document.querySelectorAll(selector)].some(({ textContent }) => textContent.includes(text))),
+    untilColor: (selector, color) => until(() => countColor(document.querySelector(selector), color) > 5),
     untilChanged(selector) {
-      const sum = () => {
-        const canvas = document.querySelector(selector);
-        return canvas
-          .getContext('2d')
-          .getImageData(0, canvas.height >> 1, canvas.width, 1)
-          .data.join();
-      };
-      const before = sum();
-      return sinceClick(() => sum() !== before);
+      const before = contentOf(document.querySelector(selector));
+      return until(() => contentOf(document.querySelector(selector)) !== before);
     },
     /** The longest since it was last asked; 0 if none took 50 ms. */
     longestTask() {

@@ -1,0 +1,33 @@
+import { goTo, onScreen, showPanel } from '../../test/e2e/views';
+import { probe } from './probe';
+import type { TimedApp } from './timed-app';
+
+/** The colour of a tree while it grows. */
+const GROWING = [255, 212, 59];
+const REFORMAT = '[aria-label="Straightened reformat"] canvas';
+const LESIONS = 'section[aria-label=Lesions]';
+
+export async function measureCoronaries(timed: TimedApp): Promise<void> {
+  const { page, scan } = timed;
+  await showPanel(page, 'Segment');
+  await goTo(page, scan.click);
+  await page.keyboard.press('t');
+  await timed.settle();
+  const [place] = await onScreen(page, 'axial', [scan.click]);
+  await timed.job('from a click in an artery to its named, graded tree', async () => {
+    const [firstBranch, tracked, seconds] = await Promise.all([
+      probe(page, 'untilColor', '#view-axial canvas + canvas', GROWING),
+      probe(page, 'untilShown', '[role=treeitem]'),
+      timed.press(() => page.mouse.click(...place), 'untilShown', LESIONS, '%'),
+    ]);
+    const note = `first branch ${firstBranch.toFixed(2)} s, tracking ${tracked.toFixed(2)} s, analysis ${(seconds - tracked).toFixed(2)} s`;
+    return { seconds, note };
+  });
+
+  const choose = (name: string): Promise<void> => page.getByRole('treeitem', { name }).first().click();
+  await choose('LAD');
+  await timed.job('open the vessel view', () => timed.press(() => page.keyboard.press('u'), 'untilShown', REFORMAT));
+  await timed.job('switch vessel', () => timed.presses(6, (n) => choose(n % 2 ? 'LAD' : 'LCX'), REFORMAT));
+  await page.getByRole('group', { name: 'Vessel view' }).focus();
+  await timed.job('rotate the reformats', () => timed.presses(6, () => page.keyboard.press('ArrowUp'), REFORMAT));
+}
