@@ -5,6 +5,7 @@ import { foundVolumeSchema } from '../../core/contract/library';
 import type { FoundVolume, LibraryContents, LibraryEntry } from '../../core/contract/library';
 import { InputError } from '../../core/errors';
 import type { ListedVolume } from '../../core/studies/listed-volume';
+import { takingTurns } from '../../core/turns';
 import { readLibraryIndex, writeLibraryIndex } from '../../workers/jobs/library-index';
 import type { LibraryIndex } from '../../workers/jobs/library-index';
 
@@ -49,7 +50,7 @@ function describe(entries: Placed[]): Promise<LibraryEntry[]> {
 /** The folders that the user added, the volumes found in them, and the volumes last opened. */
 export class Library {
   private loaded?: Promise<{ index: LibraryIndex; warning?: string }>;
-  private lastChange: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = takingTurns();
 
   constructor(private readonly indexPath: string) {}
 
@@ -149,13 +150,12 @@ export class Library {
   private change(
     edit: (index: LibraryIndex) => Partial<LibraryIndex> | Promise<Partial<LibraryIndex>>,
   ): Promise<LibraryContents> {
-    const changed = this.lastChange.then(async () => {
+    const changed = this.inTurn(async () => {
       const state = await this.load();
       const index = { ...state.index, ...(await edit(state.index)) };
       await writeLibraryIndex(this.indexPath, index);
       state.index = index;
     });
-    this.lastChange = changed.catch(() => undefined);
     return changed.then(() => this.contents());
   }
 }

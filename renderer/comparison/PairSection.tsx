@@ -7,7 +7,7 @@ import { patientPoint, perAxis } from '../../core/geometry/vec3';
 import { boundsOfRuns } from '../../core/image/mask';
 import type { ComparisonSettings } from '../../core/work/comparison-settings';
 import type { Segmentation } from '../../core/work/segmentation';
-import { NumberField } from '../editing/NumberField';
+import { NumberField } from '../shell/NumberField';
 import { useSession } from '../session/store';
 import { CommandButton, CommandIcon } from '../shell/CommandButton';
 import { Section } from '../shell/Section';

@@ -1,6 +1,7 @@
 import { useDebouncedValue } from '@mantine/hooks';
 import { rectY, ruleX, ruleY } from '@observablehq/plot';
 import type { PlotOptions } from '@observablehq/plot';
+import { least, maxIndex } from 'd3-array';
 import { useMemo } from 'react';
 import type { ReactNode } from 'react';
 import { jaccardBySlice } from '../../core/comparison/by-slice';
@@ -33,7 +34,7 @@ function profileOf(live: LiveComparison): {
   const axis = drawnAxis(grid, live.reference);
   const cameras = initialCameras(grid);
   const leans = SLICE_IDS.map((id) => ({ id, lean: dot(cross(cameras[id].right, cameras[id].down), grid.axes[axis]) }));
-  const { id, lean } = leans.reduce((best, other) => (Math.abs(other.lean) > Math.abs(best.lean) ? other : best));
+  const { id, lean } = leans[maxIndex(leans, (each) => Math.abs(each.lean))];
   const numberOf = (slice: number): number => (lean > 0 ? slice + 1 : grid.size[axis] - slice);
   return { axis, viewName: id, numberOf, scores: jaccardBySlice(grid, result, reference, axis) };
 }
@@ -76,9 +77,8 @@ export function SliceSection({ live }: { live: LiveComparison }): ReactNode {
   }, [scores, numberOf, shownSlice]);
 
   const jump = (number: number): void => {
-    if (scores.length === 0) return;
-    const away = ({ slice }: { slice: number }): number => Math.abs(numberOf(slice) - number);
-    const { slice } = scores.reduce((best, other) => (away(other) < away(best) ? other : best));
+    const slice = least(scores, (score) => Math.abs(numberOf(score.slice) - number))?.slice;
+    if (slice === undefined) return;
     const index = toIndex(openGrid(), useViews.getState().cursor);
     moveCursor(toPatient(openGrid(), indexPoint(...perAxis((other) => (other === axis ? slice : index[other])))));
   };

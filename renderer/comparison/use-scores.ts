@@ -4,6 +4,7 @@ import type { MaskPair } from '../../core/comparison/scope';
 import { countAgreement } from '../../core/comparison/scores';
 import type { Agreement, MaskScores } from '../../core/comparison/scores';
 import type { Comparison } from '../../core/contract/comparison';
+import { takingTurns } from '../../core/turns';
 import { engine } from '../session/engine';
 import { attempt } from '../session/notices';
 import { openGrid } from '../views/view-state';
@@ -42,7 +43,7 @@ export function askedAtRest<Value>(
   ask: (request: Comparison) => Promise<Value>,
 ): (live?: LiveComparison) => Answer<Value> {
   const askOnce = once(({ request }) => attempt(() => ask(request)));
-  let lastAsked: Promise<unknown> = Promise.resolve();
+  const inTurn = takingTurns();
   return function useAnswer(live) {
     const [answered, setAnswered] = useState<{ live: LiveComparison; value?: Value }>();
     useEffect(() => {
@@ -52,7 +53,7 @@ export function askedAtRest<Value>(
       const answer = async (): Promise<void> => {
         if (isWanted) setAnswered({ live, value: await askOnce(live) });
       };
-      const timer = setTimeout(() => void (lastAsked = lastAsked.then(answer)), REST_MS);
+      const timer = setTimeout(() => void inTurn(answer), REST_MS);
       return () => {
         isWanted = false;
         clearTimeout(timer);

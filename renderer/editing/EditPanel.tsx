@@ -5,7 +5,7 @@ import { useSession } from '../session/store';
 import { CommandButton, CommandIcon } from '../shell/CommandButton';
 import { Section } from '../shell/Section';
 import { otherSegmentation, useEditing } from './edit-state';
-import { NumberField } from './NumberField';
+import { NumberField } from '../shell/NumberField';
 import { SegmentationRow } from './SegmentationRow';
 import { ToolOptions } from './ToolOptions';
 import { editTools } from './tools';

@@ -5,7 +5,7 @@ import { useShell } from '../shell/shell-state';
 import { useViews } from '../views/view-state';
 import { MIN_BRUSH_DIAMETER_MM } from './brush';
 import { useEditing } from './edit-state';
-import { NumberField } from './NumberField';
+import { NumberField } from '../shell/NumberField';
 
 const MAX_REACH_MM = 500;
 

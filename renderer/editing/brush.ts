@@ -1,6 +1,8 @@
 import { Brush, Eraser } from 'lucide-react';
 import { MAX_BRUSH_DIAMETER_MM } from '../../core/editing/operations';
 import type { PatientPoint } from '../../core/geometry/vec3';
+import { clamp } from '../../core/statistics';
+import { takingTurns } from '../../core/turns';
 import { engine } from '../session/engine';
 import { attempt } from '../session/notices';
 import type { Drag, Layer, Tool, ViewEvent } from '../shell/feature';
@@ -14,7 +16,7 @@ export const MIN_BRUSH_DIAMETER_MM = 0.1;
 const RESIZE_A_KEY: Partial<Record<string, number>> = { '[': 0.8, ']': 1.25 };
 
 /** Strokes wait for each other, so that the dabs of two never mix in the history. */
-let sending: Promise<unknown> = Promise.resolve();
+const inTurn = takingTurns();
 
 /** Sends the path as it grows. While the engine works on one piece, the next gathers, so nothing queues up. */
 function stroke(start: ViewEvent, erase: boolean): Drag {
@@ -43,7 +45,7 @@ function stroke(start: ViewEvent, erase: boolean): Drag {
     if (path.length === 0) {
       // The wheel may have turned to another slice since the last point.
       if (Math.abs(depthMm(view, last)) < 1e-3) path.push(last);
-      sending = sending.then(send);
+      void inTurn(send);
     }
     if (path.length === 0 || Math.abs(depthMm(view, path[0])) < 1e-3) path.push((last = point));
   };
@@ -51,14 +53,14 @@ function stroke(start: ViewEvent, erase: boolean): Drag {
     if (hasChanged) await attempt(() => engine.undo());
   };
   move(start);
-  return { move, cancel: () => void (sending = sending.then(takeBack)) };
+  return { move, cancel: () => void inTurn(takeBack) };
 }
 
 function resize(key: string): boolean {
   const factor = RESIZE_A_KEY[key];
   if (!factor) return false;
   const tenths = (factor > 1 ? Math.ceil : Math.floor)(10 * factor * useEditing.getState().diameterMm);
-  useEditing.setState({ diameterMm: Math.max(MIN_BRUSH_DIAMETER_MM, Math.min(MAX_BRUSH_DIAMETER_MM, tenths / 10)) });
+  useEditing.setState({ diameterMm: clamp(tenths / 10, MIN_BRUSH_DIAMETER_MM, MAX_BRUSH_DIAMETER_MM) });
   return true;
 }
 

@@ -2,11 +2,12 @@ import { useInViewport, useMergedRef } from '@mantine/hooks';
 import { useEffect, useRef } from 'react';
 import type { ReactNode } from 'react';
 import { THUMBNAIL_PIXELS } from '../../core/studies/thumbnail';
+import { takingTurns } from '../../core/turns';
 import { desktop } from '../session/desktop';
 
 const thumbnails = new Map<string, string>();
 /** One is made at a time, so that scrolling past many neither makes them all nor holds up other jobs. */
-let lastRequest: Promise<void> = Promise.resolve();
+const inTurn = takingTurns();
 
 function paint(canvas: HTMLCanvasElement | null, thumbnail = ''): void {
   const image = new ImageData(THUMBNAIL_PIXELS, THUMBNAIL_PIXELS);
@@ -24,7 +25,7 @@ export function Thumbnail({ id }: { id: string }): ReactNode {
       if (isWanted && !thumbnails.has(id)) thumbnails.set(id, await desktop.thumbnailOfEntry({ id }));
       if (isWanted) paint(canvas.current, thumbnails.get(id));
     };
-    lastRequest = lastRequest.then(show).catch(() => undefined);
+    inTurn(show).catch(() => undefined);
     return () => {
       isWanted = false;
     };

@@ -1,5 +1,7 @@
+import { deviation, extent } from 'd3-array';
 import { cross, distance, dot, norm, subtract } from '../../core/geometry/vec3';
 import type { Volume } from '../../core/image/volume';
+import { mean } from '../../core/statistics';
 import type { Measurement } from '../../core/work/measurement';
 import { latticeOf } from '../slices/lattice';
 import { highestValues } from '../slices/reslice';
@@ -33,12 +35,12 @@ function regionFigures(volume: Volume, region: Measurement, unit: string): strin
   const values = valuesIn(volume, region);
   const area = `${(Math.PI * distance(region.points[0], region.points[1]) ** 2).toFixed(1)} mm²`;
   if (values.length === 0) return ['No voxels', area];
-  const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
-  const deviation = Math.sqrt(
-    values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / Math.max(1, values.length - 1),
-  );
-  const [least, most] = [Math.min, Math.max].map((pick) => valueLabel(values.reduce((a, b) => pick(a, b))));
-  return [`${valueLabel(mean)} ± ${valueLabel(deviation)}${unit}`, `${least} to ${most}${unit}`, area];
+  const [least, most] = extent(values).map((value = 0) => valueLabel(value));
+  return [
+    `${valueLabel(mean(values))} ± ${valueLabel(deviation(values) ?? 0)}${unit}`,
+    `${least} to ${most}${unit}`,
+    area,
+  ];
 }
 
 /** What a measurement says, the main figure first. */

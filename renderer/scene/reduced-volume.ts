@@ -1,8 +1,7 @@
 import { boxContains, indexBoxOf } from '../../core/geometry/box';
 import type { PatientBox } from '../../core/geometry/box';
-import { toPatient, voxelCount } from '../../core/geometry/grid';
-import type { Grid } from '../../core/geometry/grid';
-import { cross, dot, indexPoint, moved, perAxis, scaled } from '../../core/geometry/vec3';
+import { isLeftHanded, toPatient, voxelCount, type Grid } from '../../core/geometry/grid';
+import { indexPoint, moved, perAxis, scaled } from '../../core/geometry/vec3';
 import type { Vec3 } from '../../core/geometry/vec3';
 import type { Volume } from '../../core/image/volume';
 import { LONGEST_TEXTURE_SIDE } from '../views/graphics';
@@ -52,7 +51,7 @@ export async function reducedVolume(
   if (lengths.some((length) => length <= 0)) return undefined;
   const factors = mergeFactors(lengths, grid.spacing, mostVoxels);
   const size = perAxis((axis) => Math.floor(lengths[axis] / factors[axis]));
-  const isMirrored = dot(grid.axes[0], cross(grid.axes[1], grid.axes[2])) < 0;
+  const isMirrored = isLeftHanded(grid);
   const firstBlock = [0, 0, isMirrored ? size[2] - 1 : 0];
   const reducedGrid: Grid = {
     size,

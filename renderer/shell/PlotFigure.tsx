@@ -2,7 +2,8 @@ import { useElementSize } from '@mantine/hooks';
 import { plot } from '@observablehq/plot';
 import type { Plot, PlotOptions } from '@observablehq/plot';
 import { useEffect, useRef } from 'react';
-import type { PointerEvent, ReactNode } from 'react';
+import type { ReactNode } from 'react';
+import { followLeftButton, type Phase } from './left-drag';
 
 interface PlotFigureProps {
   /** What a screen reader calls it. */
@@ -10,7 +11,7 @@ interface PlotFigureProps {
   /** Memoise it: a new object draws the plot again. It is as wide as its parent, and with no `height` as high. */
   options: PlotOptions;
   /** A press or a drag, in the units of the axes. */
-  onPick?: (x: number, y: number, phase: 'press' | 'move' | 'release') => void;
+  onPick?: (x: number, y: number, phase: Phase) => void;
 }
 
 export function PlotFigure({ label, options, onPick }: PlotFigureProps): ReactNode {
@@ -26,12 +27,9 @@ export function PlotFigure({ label, options, onPick }: PlotFigureProps): ReactNo
     return () => figure.remove();
   }, [options, width, height]);
 
-  const pick = (event: PointerEvent<HTMLDivElement>, phase: 'press' | 'move' | 'release'): void => {
-    if (phase === 'press' && event.button === 0) event.currentTarget.setPointerCapture(event.pointerId);
-    if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
-    const { left, top } = event.currentTarget.getBoundingClientRect();
+  const pick = (x: number, y: number, phase: Phase): void => {
     const valueAt = (axis: 'x' | 'y', pixels: number): number => Number(drawn.current?.scale(axis)?.invert?.(pixels));
-    onPick?.(valueAt('x', event.clientX - left), valueAt('y', event.clientY - top), phase);
+    onPick?.(valueAt('x', x), valueAt('y', y), phase);
   };
 
   return (
@@ -41,9 +39,7 @@ export function PlotFigure({ label, options, onPick }: PlotFigureProps): ReactNo
       aria-label={label}
       className="plot"
       style={{ height: options.height ?? '100%', cursor: onPick && 'crosshair' }}
-      onPointerDown={(event) => pick(event, 'press')}
-      onPointerMove={(event) => pick(event, 'move')}
-      onPointerUp={(event) => pick(event, 'release')}
+      {...followLeftButton(pick)}
     >
       <div ref={holder} />
     </div>

@@ -1,7 +1,7 @@
 import { Group, Input, NativeSelect, Slider } from '@mantine/core';
 import { useMemo } from 'react';
 import type { ReactNode } from 'react';
-import { NumberField } from '../editing/NumberField';
+import { NumberField } from '../shell/NumberField';
 import { Section } from '../shell/Section';
 import { useViews } from '../views/view-state';
 import { valueLabel, windowPresets } from '../views/windowing';

@@ -9,9 +9,9 @@ import type { Viewport } from '../../core/vessels/reformat';
 import { useCoronaries } from '../coronaries/coronary-state';
 import { SELECTED_COLOR } from '../coronaries/tree-layer';
 import { Figures } from '../shell/Figures';
+import type { Phase } from '../shell/left-drag';
 import { IconButton } from './IconButton';
 import { SheetPicture } from './SheetPicture';
-import type { Phase } from './SheetPicture';
 import {
   correctContour,
   cursorIndex,

@@ -9,9 +9,9 @@ import { indexAtPlace, useCoronaries } from '../coronaries/coronary-state';
 import { BAND_COLORS } from '../coronaries/grades';
 import { SELECTED_COLOR } from '../coronaries/tree-layer';
 import { useSession } from '../session/store';
+import type { Phase } from '../shell/left-drag';
 import { PlotFigure } from '../shell/PlotFigure';
 import { LEAST_REFERENCE_MM, ProfileLegend, STRETCHES } from './ProfileLegend';
-import type { Phase } from './SheetPicture';
 import {
   arcRange,
   cursorIndex,

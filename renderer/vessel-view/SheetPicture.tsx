@@ -1,13 +1,12 @@
 import { useElementSize } from '@mantine/hooks';
 import { useLayoutEffect, useMemo, useRef } from 'react';
-import type { PointerEvent, ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { linearSampler } from '../../core/image/sampler';
 import { greyPixels, sampleSheet } from '../../core/vessels/reformat';
 import type { Sheet, Viewport } from '../../core/vessels/reformat';
 import { useSession } from '../session/store';
+import { followLeftButton, type Phase } from '../shell/left-drag';
 import { useViews } from '../views/view-state';
-
-export type Phase = 'press' | 'move' | 'release';
 
 interface SheetPictureProps {
   label: string;
@@ -42,24 +41,13 @@ export function SheetPicture({ label, className, sheet, viewportOf, onPick, chil
     if (values) context?.putImageData(new ImageData(greyPixels(values, low, high), viewport.width), 0, 0);
   }, [values, viewport, low, high]);
 
-  const pick = (event: PointerEvent<HTMLDivElement>, phase: Phase): void => {
-    if (phase === 'press' && event.button === 0) event.currentTarget.setPointerCapture(event.pointerId);
-    if (!event.currentTarget.hasPointerCapture(event.pointerId)) return;
-    const { left, top } = event.currentTarget.getBoundingClientRect();
+  const pick = (x: number, y: number, phase: Phase): void => {
     const { leftMm, topMm, mmPerPixel } = viewport;
-    onPick(leftMm + (event.clientX - left) * mmPerPixel, topMm + (event.clientY - top) * mmPerPixel, phase);
+    onPick(leftMm + x * mmPerPixel, topMm + y * mmPerPixel, phase);
   };
 
   return (
-    <div
-      ref={ref}
-      role="img"
-      aria-label={label}
-      className={`sheet ${className}`}
-      onPointerDown={(event) => pick(event, 'press')}
-      onPointerMove={(event) => pick(event, 'move')}
-      onPointerUp={(event) => pick(event, 'release')}
-    >
+    <div ref={ref} role="img" aria-label={label} className={`sheet ${className}`} {...followLeftButton(pick)}>
       <canvas ref={canvas} width={viewport.width} height={viewport.height} />
       <svg>{children(viewport)}</svg>
     </div>

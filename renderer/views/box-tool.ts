@@ -1,3 +1,4 @@
+import { maxIndex } from 'd3-array';
 import { boxAround } from '../../core/geometry/box';
 import type { PatientBox } from '../../core/geometry/box';
 import { dot, lerp, moved, patientPoint, perAxis, subtract } from '../../core/geometry/vec3';
@@ -23,7 +24,7 @@ export interface BoxOwner extends Action {
 
 /** The patient's axis that is nearest to the view's normal. */
 function depthAxis({ normal }: View): number {
-  return AXES.reduce((best, axis) => (Math.abs(normal[axis]) > Math.abs(normal[best]) ? axis : best));
+  return maxIndex(normal, Math.abs);
 }
 
 /** The point that lies so far between the box's faces along each axis. */

@@ -1,3 +1,4 @@
+import { maxIndex } from 'd3-array';
 import { centreOf, cornersOf, indexRows } from '../../core/geometry/grid';
 import type { Grid } from '../../core/geometry/grid';
 import { cross, dot, norm, normalized, perAxis, scaled, subtract } from '../../core/geometry/vec3';
@@ -22,7 +23,7 @@ export function lettersOf(direction: Vec3): string {
 /** The grid's own axes that are nearest to left and posterior, so that slices show whole planes of voxels. */
 function anatomicalAxes({ axes }: Grid): [left: Vec3, posterior: Vec3] {
   const likeness = (order: number[]): number => order.reduce((sum, own, axis) => sum + Math.abs(axes[own][axis]), 0);
-  const order = ORDERS.reduce((best, other) => (likeness(other) > likeness(best) ? other : best));
+  const order = ORDERS[maxIndex(ORDERS, likeness)];
   const [left, back] = [0, 1].map((axis) =>
     normalized(scaled(axes[order[axis]], axes[order[axis]][axis] < 0 ? -1 : 1)),
   );

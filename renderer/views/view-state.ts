@@ -1,3 +1,4 @@
+import { maxIndex } from 'd3-array';
 import { create } from 'zustand';
 import type { StudyInfo } from '../../core/contract/study';
 import { isSameGrid, PATIENT_AXES, toIndex, toPatient } from '../../core/geometry/grid';
@@ -140,7 +141,7 @@ function showStudy({ volume, ...study }: OpenStudy): void {
 function faceOnView(grid: Grid): ViewId {
   const cameras = initialCameras(grid);
   const area = (id: ViewId): number => cameras[id].fieldMm[0] * cameras[id].fieldMm[1];
-  return SLICE_IDS.reduce((best, id) => (area(id) > area(best) ? id : best));
+  return SLICE_IDS[maxIndex(SLICE_IDS, area)];
 }
 
 useSession.subscribe(({ study }, before) => {

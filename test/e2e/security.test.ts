@@ -55,23 +55,35 @@ test('the page cannot run inline script, load from a server, open a window or ga
       permission: await Notification.requestPermission(),
     };
   }, address);
-  expect(outcome).toEqual({ inlineRan: false, fetchFailed: true, imageFailed: true, opened: null, permission: 'denied' });
+  expect(outcome).toEqual({
+    inlineRan: false,
+    fetchFailed: true,
+    imageFailed: true,
+    opened: null,
+    permission: 'denied',
+  });
   expect(requests).toEqual([]);
 });
 
 test('the main process refuses a request that is unknown, malformed or from another window', async () => {
-  for (const [name, input] of [['constructor'], ['chooseFileToSave', { title: '', filters: [], defaultName: '../x' }]]) {
+  for (const [name, input] of [
+    ['constructor'],
+    ['chooseFileToSave', { title: '', filters: [], defaultName: '../x' }],
+  ]) {
     const reply = await app.page.evaluate((request) => window.ostium.call(...request), [name, input]);
     expect(reply.failure.message).toContain('unknown or malformed');
   }
   expect(await app.page.evaluate(() => window.ostium.chooseDropped(new File([''], 'made-up.nii')))).toBeNull();
-  const fromAnother = await app.electron.evaluate(async ({ BrowserWindow }, preload) => {
-    const other = new BrowserWindow({ show: false, webPreferences: { preload } });
-    await other.loadURL('data:text/html,');
-    const answer = await other.webContents.executeJavaScript("ostium.call('setMenu', []).catch(String)");
-    other.destroy();
-    return answer;
-  }, join(ROOT, 'dist/node/preload.cjs'));
+  const fromAnother = await app.electron.evaluate(
+    async ({ BrowserWindow }, preload) => {
+      const other = new BrowserWindow({ show: false, webPreferences: { preload } });
+      await other.loadURL('data:text/html,');
+      const answer = await other.webContents.executeJavaScript("ostium.call('setMenu', []).catch(String)");
+      other.destroy();
+      return answer;
+    },
+    join(ROOT, 'dist/node/preload.cjs'),
+  );
   expect(fromAnother).toContain('did not come from the window');
 });
 
@@ -109,9 +121,14 @@ test('Chromium makes no network request, even when the page tries to navigate', 
   }, address);
   expect(stayed).toBe(true);
   // One attempt from a session of the test's own shows that the log would hold any other.
-  await app.electron.evaluate(({ session }, url) => session.fromPartition('control').fetch(url).catch(String), `${address}/control`);
+  await app.electron.evaluate(
+    ({ session }, url) => session.fromPartition('control').fetch(url).catch(String),
+    `${address}/control`,
+  );
   await app.close();
-  const reached = JSON.parse(readFileSync(netLog, 'utf8')).events.flatMap(({ params }) => params?.url ?? params?.host ?? []);
+  const reached = JSON.parse(readFileSync(netLog, 'utf8')).events.flatMap(
+    ({ params }) => params?.url ?? params?.host ?? [],
+  );
   const remote = reached.filter((place) => !/^(ostium|data|blob):/.test(place));
   expect(remote).toContain(`${address}/control`);
   expect(remote.filter((place) => !/127\.0\.0\.1(:\d+(\/control)?)?$|~notfound/i.test(place))).toEqual([]);

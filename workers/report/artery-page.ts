@@ -65,8 +65,8 @@ function drawSheet(
 ): (xMm: number, yMm: number) => Point {
   const rgba = greyPixels(sampleSheet(sample, sheet, viewport), ...window);
   const greys = new Uint8Array(rgba.length / 4);
- for (let n = 0; n < greys.length; n++) greys[n] = rgba[4 * n];
- drawPixels(pages, box, greys);
+  for (let n = 0; n < greys.length; n++) greys[n] = rgba[4 * n];
+  drawPixels(pages, box, greys);
   return (xMm, yMm) => {
     const [x, y] = toPixel(viewport, xMm, yMm);
     return [box.x + x / PIXELS_PER_POINT, box.y + y / PIXELS_PER_POINT];

@@ -11,13 +11,29 @@ export const PIXELS_PER_POINT = 2.5;
 export const pixelsOf = (points: number): number => Math.max(1, Math.round(points * PIXELS_PER_POINT));
 
 /** `data` is grey or RGB, at `pixelsOf` the box's size. It goes in as it is, since pdfkit takes only PNG and JPEG files. */
-export function drawPixels({ pdf }: Typesetter, { x, y, width, height }: Box, data: Uint8Array | Uint8ClampedArray): void {
+export function drawPixels(
+  { pdf }: Typesetter,
+  { x, y, width, height }: Box,
+  data: Uint8Array | Uint8ClampedArray,
+): void {
   const [Width, Height] = [pixelsOf(width), pixelsOf(height)];
   const ColorSpace = data.length > Width * Height ? 'DeviceRGB' : 'DeviceGray';
-  const image = pdf.ref({ Type: 'XObject', Subtype: 'Image', Width, Height, ColorSpace, BitsPerComponent: 8, Filter: 'FlateDecode' });
+  const image = pdf.ref({
+    Type: 'XObject',
+    Subtype: 'Image',
+    Width,
+    Height,
+    ColorSpace,
+    BitsPerComponent: 8,
+    Filter: 'FlateDecode',
+  });
   image.end(deflateSync(data, { level: 3 }));
   Object.assign(pdf.page.xobjects as object, { [`Picture${image.id}`]: image });
-  pdf.save().transform(width, 0, 0, -height, x, y + height).addContent(`/Picture${image.id} Do`).restore();
+  pdf
+    .save()
+    .transform(width, 0, 0, -height, x, y + height)
+    .addContent(`/Picture${image.id} Do`)
+    .restore();
 }
 
 export function tracePath({ pdf }: Typesetter, [first, ...rest]: Point[]): PDFKit.PDFDocument {

@@ -47,7 +47,13 @@ function addTitle(pages: Pages, { series, withPatientDetails }: ReportContents):
         ['Patient', patientLabel(series) || 'Not recorded in the scan'],
         [
           'Study',
-          [...new Set([/^\d{8}$/.test(series.studyDate) && dateLabel(series.studyDate), series.studyDescription, seriesTitle(series)])]
+          [
+            ...new Set([
+              /^\d{8}$/.test(series.studyDate) && dateLabel(series.studyDate),
+              series.studyDescription,
+              seriesTitle(series),
+            ]),
+          ]
             .filter(Boolean)
             .join(' · '),
         ],

@@ -102,9 +102,8 @@ function shade(
         depths[x + width * y] = cz + rise;
         const facing = Math.max(0, (LIGHT[0] * (x - cx) + LIGHT[1] * (y - cy) + LIGHT[2] * rise) / radius);
         const highlight = facing > 0.8 ? 50 * facing ** 24 : 0;
- for (let channel = 0; channel < 3; channel++) {
-          pixels[3 * (x + width * y) + channel] =
-            brightness * (color[channel] * (0.3 + 0.75 * facing) + highlight);
+        for (let channel = 0; channel < 3; channel++) {
+          pixels[3 * (x + width * y) + channel] = brightness * (color[channel] * (0.3 + 0.75 * facing) + highlight);
         }
       }
     }
@@ -116,7 +115,10 @@ function shade(
 function labelPlacer(box: Box, vessels: Point[]): (anchors: Point[], reach: number) => Label {
   const labels: Point[] = [];
   // Labels are wider than they are high.
- const gap = ([x, y]: Point, others: Point[]): number => Math.sqrt(others.reduce((least, other) => Math.min(least, 0.4 * (other[0] - x) ** 2 + (other[1] - y) ** 2), Infinity));
+  const gap = ([x, y]: Point, others: Point[]): number =>
+    Math.sqrt(
+      others.reduce((least, other) => Math.min(least, 0.4 * (other[0] - x) ** 2 + (other[1] - y) ** 2), Infinity),
+    );
   const clearance = (place: Point): number =>
     Math.min(
       gap(place, vessels),

@@ -68,7 +68,11 @@ export class Typesetter {
     while (this.widthOf(shown, { size, bold }) > maxWidth + 0.01 && characters.pop()) shown = `${characters.join('')}…`;
     let left = x - this.widthOf(shown, { size, bold }) * { left: 0, center: 0.5, right: 1 }[align];
     for (const run of this.runsOf(shown, bold)) {
-      const options = { ...shapingOf(run.text), lineBreak: false, baseline: 'alphabetic' } satisfies PDFKit.Mixins.TextOptions;
+      const options = {
+        ...shapingOf(run.text),
+        lineBreak: false,
+        baseline: 'alphabetic',
+      } satisfies PDFKit.Mixins.TextOptions;
       this.pdf
         .font(run.font, size)
         .fillColor(color)

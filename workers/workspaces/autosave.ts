@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import type { Notice } from '../../core/contract/study';
 import { messageOf } from '../../core/errors';
 import type { Grid } from '../../core/geometry/grid';
+import { takingTurns } from '../../core/turns';
 import { NO_WORK } from '../../core/work/work';
 import { readWorkspace, writeWorkspace } from './workspace-file';
 import type { SavedWork } from './workspace-file';
@@ -19,7 +21,7 @@ export class Autosave {
   private readonly generations = new Map<string, number>();
   /** Work stays here until it is on disk, so a full disk loses nothing while the app runs. */
   private readonly unsaved = new Map<string, SavedWork>();
-  private lastWrite: Promise<boolean> = Promise.resolve(true);
+  private readonly inTurn = takingTurns();
   private isFailing = false;
   private isScheduled = false;
 
@@ -59,14 +61,14 @@ export class Autosave {
 
   /** Gives whether all work is on disk. */
   flush(): Promise<boolean> {
-    return (this.lastWrite = this.lastWrite.then(() => this.writeUnsaved()));
+    return this.inTurn(() => this.writeUnsaved());
   }
 
   private async keepWriting(): Promise<void> {
     this.isScheduled = true;
     while (this.unsaved.size > 0) {
       const pauseMs = (await this.flush()) ? PAUSE_MS : RETRY_MS;
-      await new Promise((resolve) => setTimeout(resolve, pauseMs).unref());
+      await setTimeout(pauseMs, undefined, { ref: false });
     }
     this.isScheduled = false;
   }

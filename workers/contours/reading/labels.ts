@@ -21,7 +21,10 @@ export class LabelRuns {
   private hasFractions = false;
 
   /** Each value is multiplied by `slope`. */
- constructor(private readonly path: string, private readonly slope = 1) {}
+  constructor(
+    private readonly path: string,
+    private readonly slope = 1,
+  ) {}
 
   /** Pieces must come in order. `offset` is where the first of `values` lies. */
   add(values: Samples, offset = 0): this {
