@@ -7,12 +7,27 @@ export interface Format {
   purpose: string;
 }
 
-export const MASK_FORMATS = {
+/** These hold an image as well as a mask. */
+export const VOLUME_FORMATS = {
   nifti: {
     label: 'NIfTI',
     extensions: ['.nii.gz', '.nii'],
     purpose: 'For research software. Several segments become one label map.',
   },
+  nrrd: { label: 'NRRD', extensions: ['.nrrd'], purpose: 'A label map for ITK and 3D Slicer.' },
+  metaimage: { label: 'MetaImage', extensions: ['.mha', '.mhd'], purpose: 'A label map for ITK and elastix.' },
+} as const satisfies Record<string, Format>;
+export type VolumeFormat = keyof typeof VOLUME_FORMATS;
+
+export function isVolumeFormat(name: string): name is VolumeFormat {
+  return Object.hasOwn(VOLUME_FORMATS, name);
+}
+
+const { nifti, ...otherVolumeFormats } = VOLUME_FORMATS;
+
+/** In the order of the export dialog. */
+export const MASK_FORMATS = {
+  nifti,
   seg: {
     label: 'DICOM SEG',
     extensions: ['.dcm'],
@@ -28,8 +43,7 @@ export const MASK_FORMATS = {
     extensions: ['.seg.nrrd'],
     purpose: 'For 3D Slicer. It keeps names, colours and overlaps.',
   },
-  nrrd: { label: 'NRRD', extensions: ['.nrrd'], purpose: 'A label map for ITK and 3D Slicer.' },
-  metaimage: { label: 'MetaImage', extensions: ['.mha', '.mhd'], purpose: 'A label map for ITK and elastix.' },
+  ...otherVolumeFormats,
 } as const satisfies Record<string, Format>;
 
 export const SURFACE_FORMATS = {

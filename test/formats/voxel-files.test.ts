@@ -3,17 +3,19 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { VOLUME_FORMATS } from '../../core/export/formats';
 import { isSameGrid, toPatient } from '../../core/geometry/grid';
 import { dot } from '../../core/geometry/vec3';
 import { linearSampler } from '../../core/image/sampler';
 import { createVolume } from '../../core/image/volume';
 import { unattended } from '../../core/job';
-import { VOLUME_EXTENSIONS, writeVolume } from '../../workers/formats/write-volume';
+import { writeVolume } from '../../workers/formats/write-volume';
 import { anyGrid } from '../support/arbitraries';
 import { askPython, hasPeers } from '../support/peers';
 import { writeFiles } from './dicom-files';
 import { folderMaker, open, openAll } from './opening';
 
+const VOLUME_EXTENSIONS = Object.values(VOLUME_FORMATS).flatMap(({ extensions }) => extensions);
 const folderOf = folderMaker();
 const openFile = (name, files) => open(join(folderOf(files), name));
 const counting = (grid, Type) => {

@@ -1,5 +1,4 @@
-import { formatOf, SEGMENT_FORMATS } from '../../core/export/formats';
-import type { SegmentFormat } from '../../core/export/formats';
+import { formatOf, isVolumeFormat, SEGMENT_FORMATS, type SegmentFormat } from '../../core/export/formats';
 import type { Segment } from '../../core/image/mask';
 import type { JobContext } from '../../core/job';
 import { isLegalUid } from '../dicom-writing/uids';
@@ -44,7 +43,7 @@ export async function writeSegmentSet(
   context.progress(0, `Writing ${SEGMENT_FORMATS[format].label}`);
   if (format === 'slicer')
     return writeNrrd(path, await runTask('contours', 'toSlicerLayers', set, { signal }), context);
-  if (format === 'nifti' || format === 'nrrd' || format === 'metaimage') {
+  if (isVolumeFormat(format)) {
     return writeVolume(path, await runTask('contours', 'toLabelMap', set, { signal }), context);
   }
   if (format === 'seg' || format === 'rtstruct') {

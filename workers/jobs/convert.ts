@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../../core/errors';
-import { formatOf, SEGMENT_FORMATS, TREE_FORMATS } from '../../core/export/formats';
+import { formatOf, isVolumeFormat, SEGMENT_FORMATS, TREE_FORMATS } from '../../core/export/formats';
 import type { Vec3 } from '../../core/geometry/vec3';
 import { millilitres } from '../../core/image/mask';
 import { countInRuns } from '../../core/image/runs';
@@ -70,7 +70,7 @@ export async function convert(input: string, options: ConvertOptions, context: J
   forgoThreads();
   await refuseToOverwrite(output, [input]);
   if (/\.json$/i.test(input)) return convertTree(input, options);
-  const holdsImages = ['nifti', 'nrrd', 'metaimage'].includes(formatOf(output, SEGMENT_FORMATS, format));
+  const holdsImages = isVolumeFormat(formatOf(output, SEGMENT_FORMATS, format));
   const isMeantAsMask = !holdsImages || image !== undefined || segment !== undefined;
   if (isContourFile(input) || (isMeantAsMask && (VOXEL_FILE_NAME.test(input) || !existsSync(input))))
     return convertSegments(input, options, context);
