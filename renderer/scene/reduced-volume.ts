@@ -6,9 +6,7 @@ import type { Vec3 } from '../../core/geometry/vec3';
 import type { Volume } from '../../core/image/volume';
 import { LONGEST_TEXTURE_SIDE } from '../views/graphics';
 import type { GreyWindow } from '../views/windowing';
-import { pause } from './pause';
-
-const LONGEST_TURN_MS = 12;
+import { inTurns } from './pause';
 
 /** What the 3D view draws: right-handed, with `range` spread over a byte. */
 export interface ReducedVolume extends Volume<Uint8Array> {
@@ -83,12 +81,8 @@ export async function reducedVolume(
     if (box) clearOutside(reduced, box, k);
   };
 
-  for (let k = 0, turnEnds = 0; k < size[2]; k++) {
-    if (performance.now() > turnEnds) {
-      await pause();
-      if (!isWanted()) return undefined;
-      turnEnds = performance.now() + LONGEST_TURN_MS;
-    }
+  for await (const k of inTurns(Array(size[2]).keys())) {
+    if (!isWanted()) return undefined;
     reducePlane(k);
   }
   return reduced;

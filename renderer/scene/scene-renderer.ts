@@ -3,7 +3,8 @@ import type { Shape } from '../shell/feature';
 import type { View } from '../views/view';
 import type { ReducedVolume } from './reduced-volume';
 import type { Transfer } from './transfer';
-import { SurfaceActors, VolumeActor } from './vtk-actors';
+import { SurfaceActors } from './surface-actors';
+import { VolumeActor } from './volume-actor';
 import { Stage } from './vtk-stage';
 
 /** The slices reach the screen through the same graphics process, so no piece of 3D work may take much longer. */

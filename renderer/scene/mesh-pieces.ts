@@ -1,0 +1,61 @@
+/**
+ * vtk.js packs an actor's triangles in one go on the window's thread, so a large mesh is split. It is cut where its
+ * own coordinates say, not every so many triangles: after an edit, all pieces but those near it are as they were.
+ */
+import type { Mesh } from '../../core/geometry/mesh';
+
+const MEAN_TRIANGLES = 2 ** 13;
+const MOST_TRIANGLES = 4 * MEAN_TRIANGLES;
+const GOLDEN_MULTIPLIER = 0x9e3779b1;
+
+export interface MeshPiece {
+  /** The same for the same triangles in the same place. */
+  key: string;
+  /** A part of the mesh's own. */
+  triangles: Uint32Array;
+}
+
+function mixed(hash: number, bits: number): number {
+  const product = Math.imul(hash ^ bits, GOLDEN_MULTIPLIER);
+  return product ^ (product >>> 15);
+}
+
+function pieceFrom(bits: Int32Array, triangles: Uint32Array, from: number): MeshPiece {
+  const last = Math.min(triangles.length, from + 3 * MOST_TRIANGLES);
+  let [end, hash] = [from, 0];
+  while (end < last) {
+    let own = 1;
+    for (const corner = end + 3; end < corner; end++) {
+      const at = 3 * triangles[end];
+      own = mixed(mixed(mixed(own, bits[at]), bits[at + 1]), bits[at + 2]);
+    }
+    hash = mixed(hash, own);
+    if (own % MEAN_TRIANGLES === 0) break;
+  }
+  return { key: `${end - from} ${hash}`, triangles: triangles.subarray(from, end) };
+}
+
+export function* piecesOf({ points, triangles }: Mesh): Generator<MeshPiece> {
+  const bits = new Int32Array(points.buffer, points.byteOffset, points.length);
+  for (let from = 0; from < triangles.length;) {
+    const piece = pieceFrom(bits, triangles, from);
+    from += piece.triangles.length;
+    yield piece;
+  }
+}
+
+/** Adds each triangle's normal, weighted by its area, to its vertices' normals. The shader makes them unit length. */
+export function addNormals({ points, triangles }: Mesh, normals: Float32Array): void {
+  for (let n = 0; n < triangles.length; n += 3) {
+    const [a, b, c] = [3 * triangles[n], 3 * triangles[n + 1], 3 * triangles[n + 2]];
+    for (let axis = 0; axis < 3; axis++) {
+      const [p, q] = [(axis + 1) % 3, (axis + 2) % 3];
+      const area =
+        (points[b + p] - points[a + p]) * (points[c + q] - points[a + q]) -
+        (points[b + q] - points[a + q]) * (points[c + p] - points[a + p]);
+      normals[a + axis] += area;
+      normals[b + axis] += area;
+      normals[c + axis] += area;
+    }
+  }
+}
