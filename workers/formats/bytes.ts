@@ -17,6 +17,15 @@ export function bufferOf({ buffer, byteOffset, byteLength }: ArrayBufferView): B
   return Buffer.from(buffer, byteOffset, byteLength);
 }
 
+/** Gives a source of buffers that all share one memory, which keeps a thread's use flat. Each lasts until the next. */
+export function reusedBuffer(): (length: number) => Buffer {
+  let memory = Buffer.alloc(0);
+  return (length) => {
+    if (memory.length < length) memory = Buffer.alloc(Math.ceil(1.25 * length));
+    return memory.subarray(0, length);
+  };
+}
+
 export function bytesInMemory(contents: Uint8Array): Bytes {
   const buffer = bufferOf(contents);
   return { size: buffer.length, read: (offset, length) => buffer.subarray(offset, offset + length) };

@@ -1,5 +1,6 @@
 import type { ArrayType, VoxelArray } from '../../core/image/volume';
 import { clamp } from '../../core/statistics';
+import { bufferOf } from './bytes';
 import { addInPairs } from './word-pairs';
 
 /** How a file may store a number, and the array that can view it. */
@@ -88,7 +89,8 @@ export function storeSamples(samples: Samples, rescale: Rescale, target: VoxelAr
     return true;
   }
   if (isIdentity(rescale) && samples.constructor === target.constructor) {
-    target.set(samples);
+    // A plain copy of memory. `set` moves shared memory a word at a time.
+    bufferOf(target).fill(bufferOf(samples));
     return true;
   }
   if (slope === 1 && target instanceof Int16Array && addInPairs(samples, intercept, target)) return true;

@@ -17,6 +17,7 @@ const DEFLATED = 8;
 const LOCAL_HEADER_BYTES = 30;
 /** Enough packed bytes for nearly any DICOM header. */
 const PEEK_BYTES = 32_768;
+const LARGEST_PIECE_BYTES = 2 ** 22;
 
 export function isZip(start: Buffer): boolean {
   return ['PK\x03\x04', 'PK\x05\x06'].includes(start.toString('latin1', 0, 4));
@@ -67,6 +68,9 @@ export function zipEntryBytes(archive: Bytes, { headerOffset, packedSize, size, 
     inflateRawSync(archive.read(start, Math.min(packedBytes, packedSize)), {
       finishFlush: constants.Z_SYNC_FLUSH,
       maxOutputLength: size,
+      // One piece, so that it need not be joined from many.
+      chunkSize:
+        packedBytes < packedSize ? 4 * packedBytes : Math.min(size + constants.Z_MIN_CHUNK, LARGEST_PIECE_BYTES),
     });
   let peek: Buffer | undefined;
   let whole: Buffer | undefined;

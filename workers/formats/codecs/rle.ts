@@ -1,11 +1,14 @@
+import { reusedBuffer } from '../bytes';
 import type { DecodedFrame, FrameShape } from './decoder';
+
+const valuesBuffer = reusedBuffer();
 
 /** PS3.5 Annex G: one PackBits segment for each byte of the pixels, the most significant first. */
 export function decodeRle(encoded: Buffer, { rows, columns, bitsAllocated }: FrameShape): DecodedFrame {
   const pixels = rows * columns;
   const width = Math.ceil(bitsAllocated / 8);
   if (encoded.readUInt32LE(0) !== width) throw new Error('The segments do not match the pixel size.');
-  const values = new Uint8Array(pixels * width);
+  const values = valuesBuffer(pixels * width);
   for (let segment = 0; segment < width; segment++) {
     let from = encoded.readUInt32LE(4 + 4 * segment);
     const end = Math.min(encoded.length, segment + 1 < width ? encoded.readUInt32LE(8 + 4 * segment) : Infinity);

@@ -1,5 +1,6 @@
 import { InputError } from '../../../core/errors';
 import { checkVolumeSize, formatCount, LIMITS } from '../../../core/limits';
+import { reusedBuffer } from '../bytes';
 import type { Bytes } from '../bytes';
 import { CODECS, LOSSY_SYNTAX } from '../codecs/codecs';
 import { sampleBytes, viewSamples } from '../samples';
@@ -22,14 +23,11 @@ export interface Frames {
   decode: (frame: number) => Promise<Samples>;
 }
 
-/** Reused from frame to frame, which keeps a thread's memory flat. */
-let scratch = Buffer.allocUnsafeSlow(0);
-let unpacked = new Uint8Array();
+const [storedBuffer, unpackedBuffer] = [reusedBuffer(), reusedBuffer()];
 
 /** The bytes of `parts`, joined in a buffer that may be changed and lasts until the next call. */
 function gather(bytes: Bytes, parts: { offset: number; length: number }[]): Buffer {
-  const total = parts.reduce((sum, { length }) => sum + length, 0);
-  if (scratch.length < total) scratch = Buffer.allocUnsafeSlow(Math.ceil(1.25 * total));
+  const scratch = storedBuffer(parts.reduce((sum, { length }) => sum + length, 0));
   let filled = 0;
   for (const { offset, length } of parts) {
     const part = bytes.read(offset, length, scratch.subarray(filled));
@@ -39,8 +37,7 @@ function gather(bytes: Bytes, parts: { offset: number; length: number }[]): Buff
 }
 
 function unpackBits(bytes: Uint8Array, firstBit: number, count: number): Uint8Array {
-  unpacked = unpacked.length === count ? unpacked.fill(0) : new Uint8Array(count);
-  const bits = unpacked;
+  const bits = new Uint8Array(unpackedBuffer(count).fill(0).buffer, 0, count);
   for (let byte = firstBit >> 3, n = -(firstBit & 7); n < count; byte++, n += 8) {
     // Bits of the neighbouring frames fall outside the array, which ignores them.
     for (let rest = bytes[byte], at = n; rest > 0; rest >>= 1, at++) bits[at] = rest & 1;
@@ -97,7 +94,7 @@ export function framesOf({ dataSet, pixelData, transferSyntax, bytes }: DicomFil
       let stored = gather(bytes, [{ offset: pixelData.dataOffset + start, length }]);
       if (8 * stored.length < firstBit + frameBits) throw new InputError(`${name} is cut short.`);
 
-      if (bigEndian && bitsAllocated <= 8 && pixelData.vr === 'OW') stored = scratch.subarray(0, length).swap16();
+      if (bigEndian && bitsAllocated <= 8 && pixelData.vr === 'OW') stored = storedBuffer(length).swap16();
       if (bitsAllocated === 1) return unpackBits(stored, firstBit, pixels);
       const samples = viewSamples(stored.subarray(firstBit / 8, (firstBit + frameBits) / 8), sampleType, bigEndian);
       return hasSpareBits ? keepStoredBits(samples, bitsStored, highBit, signed) : samples;
@@ -114,9 +111,9 @@ export function framesOf({ dataSet, pixelData, transferSyntax, bytes }: DicomFil
   const compressed = findCompressedFrames(bytes, pixelData.dataOffset, count);
   const decode = async (frame: number): Promise<Samples> => {
     if (frame >= compressed.length) throw new InputError(`${name} is cut short.`);
-    const decoder = await codec();
+    const encoded = gather(bytes, compressed[frame]);
+    const decoder = await codec(encoded);
     try {
-      const encoded = gather(bytes, compressed[frame]);
       const { values, bits, packed } = decoder(encoded, { rows, columns, bitsAllocated });
       if (packed) return unpackBits(values, 0, pixels);
       const width = Math.floor(values.length / pixels);

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { JobContext } from '../../../core/job';
 import { bufferOf } from '../bytes';
 import { SAMPLE_ARRAYS, storeSamples } from '../samples';
@@ -18,13 +19,21 @@ export function streamVolume(plan: VolumePlan, { signal, progress }: JobContext)
   const type = likelyTypeOf(slices);
   async function* pieces(): AsyncGenerator<Uint8Array> {
     const voxels = new SAMPLE_ARRAYS[type](stack.rows * stack.columns);
-    let next = 0;
-    for await (const { plane, rescale, samples } of decodeFrames(framesByFile(slices, 0), voxels.length)) {
-      if (plane !== next++ || samples instanceof Error || !storeSamples(samples, rescale, voxels))
-        throw new IrregularSeries();
-      signal.throwIfAborted();
-      progress(next / slices.length, 'Converting slices');
-      yield bufferOf(voxels);
+    const frames = decodeFrames(framesByFile(slices, 0), voxels.length);
+    try {
+      for (let k = 0, next = frames.next(); k < slices.length; k++) {
+        const { done, value } = await next;
+        if (done || value.plane !== k || value.samples instanceof Error) throw new IrregularSeries();
+        if (!storeSamples(value.samples, value.rescale, voxels)) throw new IrregularSeries();
+        // The next slice is read once the writing of this one has begun. A failure waits for its turn.
+        next = setImmediate().then(() => frames.next());
+        next.catch(() => undefined);
+        signal.throwIfAborted();
+        progress(k / slices.length, 'Converting slices');
+        yield bufferOf(voxels);
+      }
+    } finally {
+      await frames.return(undefined);
     }
   }
   return { grid: info, type, pieces: pieces() };
