@@ -124,22 +124,24 @@ function move(): void {
   for (let n: usize = 0; n < 4 * vertexCount; n += 4) {
     const at = n << 2;
     const point = v128.load(points + at);
-    const anchor = v128.load(anchors + at);
+    const tie = v128.load(anchors + at);
     const repayment = scaled(v128.load(gradients + at), load<f32>(depths + n) / load<f32>(areas + n));
-    const offset = f32x4.add(f32x4.sub(point, anchor), f32x4.add(v128.load(moves + at), repayment));
-    const target = f32x4.add(anchor, f32x4.pmax(f32x4.splat(-LEASH), f32x4.pmin(f32x4.splat(LEASH), offset)));
+    const offset = f32x4.add(f32x4.sub(point, tie), f32x4.add(v128.load(moves + at), repayment));
+    const target = f32x4.add(tie, f32x4.pmax(f32x4.splat(-LEASH), f32x4.pmin(f32x4.splat(LEASH), offset)));
     v128.store(moves + at, f32x4.sub(target, point));
     v128.store(points + at, target);
   }
 }
 
-/** After the `rounds` of smoothing, those of `settling` only repay volume. */
-export function smooth(rounds: i32, settling: i32, relaxation: f32): void {
+/** Ties each vertex to where it now is. */
+export function anchor(): void {
   memory.copy(anchors, points, 16 * vertexCount);
-  for (let round = 0; round < rounds + settling; round++) {
-    plan(round < rounds ? relaxation : 0);
-    diffuse();
-    diffuse();
-    move();
-  }
+}
+
+/** One round. With no `relaxation`, it only repays volume. */
+export function relax(relaxation: f32): void {
+  plan(relaxation);
+  diffuse();
+  diffuse();
+  move();
 }

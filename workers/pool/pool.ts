@@ -4,6 +4,8 @@ import type { Tinypool } from 'tinypool';
 import { valueOf } from '../../core/contract/method';
 import type { Reply } from '../../core/contract/method';
 import { messageOf } from '../../core/errors';
+import { takingTurns } from '../../core/turns';
+import type { InTurn } from '../../core/turns';
 import { builtFile } from '../files/built-file';
 import { callTask } from './subjects';
 import type { Subject, TasksOf } from './subjects';
@@ -26,15 +28,15 @@ export interface TaskOptions<Event> {
 }
 
 let pool: Promise<Tinypool> | undefined;
-/** While tasks stay on this thread, the last of them. They take turns, since each may use the thread's scratch memory. */
-let lastOnThisThread: Promise<unknown> | undefined;
+/** Set while tasks stay on this thread. They take turns, since each may use the thread's scratch memory. */
+let onThisThread: InTurn | undefined;
 
 /**
  * For a process with no window to keep alive. Starting threads, and compiling the same code on each, takes longer than
  * a small job does. So until `startPool` is called, tasks run on the caller's thread, and cannot be cancelled midway.
  */
 export function forgoThreads(): void {
-  lastOnThisThread = Promise.resolve();
+  onThisThread = takingTurns();
 }
 
 function threads(): Promise<Tinypool> {
@@ -46,7 +48,7 @@ function threads(): Promise<Tinypool> {
 
 /** Starts the threads, for work that is long enough to share. Calling it early hides their start-up. */
 export function startPool(): void {
-  lastOnThisThread = undefined;
+  onThisThread = undefined;
   // A failure to start reaches the first task.
   threads().catch(() => undefined);
 }
@@ -67,9 +69,8 @@ export async function runTask<S extends Subject, Name extends keyof TasksOf<S> &
   { signal, onEvent }: TaskOptions<EventOf<TasksOf<S>[Name]>>,
 ): Promise<OutputOf<TasksOf<S>[Name]>> {
   signal.throwIfAborted();
-  if (lastOnThisThread) {
-    const output = lastOnThisThread.then(() => callTask(subject, name, input, (event) => onEvent?.(event as never)));
-    lastOnThisThread = Promise.allSettled([output]).then(() => undefined);
+  if (onThisThread) {
+    const output = onThisThread(() => callTask(subject, name, input, (event) => onEvent?.(event as never)));
     return (await output) as OutputOf<TasksOf<S>[Name]>;
   }
   const started = await threads();

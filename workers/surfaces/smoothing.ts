@@ -3,14 +3,14 @@ import type { RawSurface } from './marching-cubes';
 
 /** Enough to take out the voxels' steps. */
 const SMOOTHING_ROUNDS = 10;
-const SETTLING_ROUNDS = 1;
 const RELAXATION = 0.7;
 
 /** The exports of native-assets/kernels/smooth.ts. */
 type Kernel = Record<'points' | 'triangles' | 'owed', { value: number }> & {
   memory: WebAssembly.Memory;
   reserve: (vertices: number, faces: number) => void;
-  smooth: (rounds: number, settling: number, relaxation: number) => void;
+  anchor: () => void;
+  relax: (relaxation: number) => void;
 };
 
 /** The smoothed points, four numbers each like the raw ones. They enclose the volume of the voxels. */
@@ -26,6 +26,9 @@ export function smoothedPoints({ points, triangles, lostVolume }: RawSurface): F
   smoothed.set(points);
   new Uint32Array(buffer, kernel.triangles.value).set(triangles);
   new Float32Array(buffer, kernel.owed.value).set(lostVolume);
-  kernel.smooth(SMOOTHING_ROUNDS, SETTLING_ROUNDS, RELAXATION);
+  kernel.anchor();
+  // A call for each round, since optimised wasm takes over only between calls.
+  for (let round = 0; round < SMOOTHING_ROUNDS; round++) kernel.relax(RELAXATION);
+  kernel.relax(0);
   return smoothed;
 }

@@ -1,8 +1,8 @@
 import { InputError } from '../../../core/errors';
 import { appendRun } from '../../../core/image/rows';
+import { runsOf } from '../../../core/image/runs';
 import type { Runs } from '../../../core/image/runs';
 import { formatCount, LIMITS } from '../../../core/limits';
-import { bufferOf } from '../../formats/bytes';
 import type { Samples } from '../../formats/samples';
 
 /** NIfTI's scaling leaves whole numbers this far off. */
@@ -10,8 +10,8 @@ const WHOLE_TOLERANCE = 0.01;
 /** With more values than this, changing at nearly every voxel, it is a picture. */
 const MOST_SCATTERED_LABELS = 64;
 const LEAST_MEAN_RUN = 1.5;
-const BLOCK_VOXELS = 2 ** 12;
-const ZEROS = Buffer.alloc(8 * BLOCK_VOXELS);
+/** Few enough that a picture is refused before its runs take much memory. */
+const BLOCK_VOXELS = 2 ** 18;
 
 /** Collects the voxels of each value but 0, piece by piece. Probabilities count as 1 from a half. */
 export class LabelRuns {
@@ -28,17 +28,18 @@ export class LabelRuns {
 
   /** Pieces must come in order. `offset` is where the first of `values` lies. */
   add(values: Samples, offset = 0): this {
-    const bytes = bufferOf(values);
     const width = values.BYTES_PER_ELEMENT;
     for (let first = 0; first < values.length; first += BLOCK_VOXELS) {
-      const limit = Math.min(values.length, first + BLOCK_VOXELS);
-      // Most of a mask is empty, and a comparison of memory is far quicker than a loop.
-      if (bytes.compare(ZEROS, 0, (limit - first) * width, first * width, limit * width) === 0) continue;
-      for (let start = first, end = first; start < limit; start = end) {
-        const value = values[start];
-        do end++;
-        while (end < limit && values[end] === value);
-        if (value !== 0) this.addRun(value * this.slope, offset + start, end - start);
+      const block = values.subarray(first, first + BLOCK_VOXELS);
+      // Most of a mask is empty, and its bytes are passed over far quicker than its values.
+      const filled = runsOf(new Uint8Array(block.buffer, block.byteOffset, block.byteLength));
+      for (let n = 0, end = 0; n < filled.length; n += 2) {
+        const limit = Math.ceil((filled[n] + filled[n + 1]) / width);
+        for (let start = Math.max(end, Math.floor(filled[n] / width)); start < limit; start = end) {
+          const value = block[start];
+          for (end = start + 1; end < block.length && block[end] === value;) end++;
+          this.addRun(value * this.slope, offset + first + start, end - start);
+        }
       }
     }
     return this;

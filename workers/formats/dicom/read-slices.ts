@@ -37,7 +37,7 @@ const SLICES_PER_REPORT = 8;
 export async function* decodeFrames(
   files: FileRequest[],
   pixelsPerSlice: number,
-): AsyncGenerator<WantedFrame & { samples: Samples | InputError }> {
+): AsyncGenerator<WantedFrame & { samples: Samples | InputError }, void> {
   for (const { location, frames } of files) {
     const bytes = openLocation(location);
     try {

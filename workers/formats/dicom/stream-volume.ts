@@ -33,7 +33,7 @@ export function streamVolume(plan: VolumePlan, { signal, progress }: JobContext)
         yield bufferOf(voxels);
       }
     } finally {
-      await frames.return(undefined);
+      await frames.return();
     }
   }
   return { grid: info, type, pieces: pieces() };

@@ -15,6 +15,8 @@ const CHUNK_BYTES = 2 ** 18;
 /** Deflate cannot pack more than this many bytes into one. */
 const GREATEST_EXPANSION = 1032;
 const CHUNKS_PER_REPORT = 32;
+/** With room for a few chunks, the next is inflated while the last is used. */
+const UNZIPPING = { chunkSize: CHUNK_BYTES, readableHighWaterMark: 4 * CHUNK_BYTES };
 
 /** Samples, with the place of the first among all of a data file's. */
 type Run = [first: number, samples: Samples];
@@ -48,11 +50,7 @@ async function* compressedRuns(file: VoxelFile, path: string): AsyncGenerator<Ru
   let first = 0;
   let carried: Buffer = Buffer.alloc(0);
   // A failure of either stream ends the loop, so the callback has nothing to add.
-  for await (const chunk of pipeline(
-    source,
-    createUnzip({ chunkSize: CHUNK_BYTES }),
-    () => undefined,
-  ) as AsyncIterable<Buffer>) {
+  for await (const chunk of pipeline(source, createUnzip(UNZIPPING), () => undefined) as AsyncIterable<Buffer>) {
     const bytes = carried.length > 0 ? Buffer.concat([carried, chunk]) : chunk.subarray(skip);
     skip = Math.max(0, skip - chunk.length);
     const samples = viewSamples(bytes, file.sampleType, file.bigEndian);
