@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { countVoxels } from '../../core/image/mask';
@@ -44,6 +44,13 @@ describe('ostium convert', () => {
     expect(runsOf((await openScan(at('two.nrrd'), undefined, unattended)).volume.voxels as Uint8Array)).toEqual(
       runsOf(mask.voxels),
     );
+  });
+
+  it.each(['seg', 'rtstruct'] as const)('keeps the codes of a SEG in a new %s', async (format) => {
+    // The code that the name LAD picks becomes another.
+    writeFileSync(at('coded.dcm'), readFileSync(at('seg.dcm'), 'latin1').replace('59438005', '10200004'), 'latin1');
+    await convert(at('coded.dcm'), { output: at('kept.dcm'), image: at('scan'), format }, unattended);
+    expect(readFileSync(at('kept.dcm'), 'latin1').match(/59438005|10200004/g)).toEqual(['10200004']);
   });
 
   it('needs a flag for another frame of reference', () => {

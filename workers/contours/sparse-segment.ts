@@ -5,12 +5,17 @@ import { runsOf } from '../../core/image/runs';
 import type { Runs } from '../../core/image/runs';
 import { forEachStretch } from '../../core/image/rows';
 import { unionOfAll } from '../../core/image/set-operations';
+import type { Code } from '../dicom-writing/derived-instance';
+
+export type SegmentCodes = Record<'category' | 'type', Code>;
 
 /** A segment as runs, so that a file of a hundred structures does not take a hundred volumes. */
 export interface SparseSegment extends Omit<Segment, 'mask'> {
   runs: Runs;
   /** Whether it was drawn by hand. */
   isManual?: boolean;
+  /** What the SEG that it was read from says it is. */
+  codes?: SegmentCodes;
 }
 
 /** What a file with one value and no names calls it. */

@@ -125,6 +125,12 @@ export function nearestImages(grid: Grid, { images }: SourceSeries): { image: So
   });
 }
 
-export function codeSequence(scheme: 'DCM' | 'SCT', { value, meaning }: { value: string; meaning: string }): DataSet[] {
+export interface Code {
+  scheme: string;
+  value: string;
+  meaning: string;
+}
+
+export function codeSequence({ scheme, value, meaning }: Code): DataSet[] {
   return [{ CodeValue: value, CodingSchemeDesignator: scheme, CodeMeaning: meaning }];
 }

@@ -15,6 +15,7 @@ import type { Samples } from '../../formats/samples';
 import { resampleRuns } from '../../morphology/resample';
 import { colorOfDicomLab } from '../colors';
 import type { SegmentSet, SparseSegment } from '../sparse-segment';
+import type { Code } from '../../dicom-writing/derived-instance';
 import { tag } from '../../dicom-writing/tag';
 import { LabelRuns } from './labels';
 import { gridSpanning, groupIntoPlanes, isParallel, landDrawing, planeSpacing, planeToleranceMm } from './planes';
@@ -30,17 +31,29 @@ interface Frame {
 
 type Description = Omit<SparseSegment, 'runs'>;
 
+function codeIn(item: DataSet | undefined, root: DataSet): Code | undefined {
+  const [scheme, value, meaning] = [tag('CodingSchemeDesignator'), tag('CodeValue'), tag('CodeMeaning')].map((part) =>
+    text(item, part, root),
+  );
+  return scheme && value && meaning ? { scheme, value, meaning } : undefined;
+}
+
 /** A label map's background, which it may describe as a segment, is left out. */
 function describeSegments(root: DataSet, isLabelMap: boolean): Description[] {
   const background = isLabelMap ? (root.uint16(tag('PixelPaddingValue')) ?? 0) : undefined;
   const described = items(root, tag('SegmentSequence')).map((item, n) => {
     const number = item.uint16(tag('SegmentNumber')) ?? n + 1;
     const lab = [0, 1, 2].flatMap((channel) => item.uint16(tag('RecommendedDisplayCIELabValue'), channel) ?? []);
+    const [category, type] = [
+      tag('SegmentedPropertyCategoryCodeSequence'),
+      tag('SegmentedPropertyTypeCodeSequence'),
+    ].map((sequence) => codeIn(items(item, sequence).at(0), root));
     return {
       number,
       name: text(item, tag('SegmentLabel'), root) || `Segment ${number}`,
       color: colorOfDicomLab(lab),
       isManual: code(item, tag('SegmentAlgorithmType')) === 'MANUAL',
+      codes: category && type && { category, type },
     };
   });
   return described.filter(({ number }) => number !== background);

@@ -69,10 +69,12 @@ export function toLabelMap(set: SegmentSet): Volume {
 
 function slicerFields(grid: Grid, segment: SparseSegment, layer: number): Record<string, string | number> {
   const { start, end } = boundsOfRuns(grid, segment.runs) ?? { start: [0, 0, 0], end: [0, 0, 0] };
-  const { category, type } = codesFor(segment.name);
+  const { category, type } = codesFor(segment);
   const terminology = [
     'Segmentation category and type - DICOM master list',
-    ...[category, type].map(({ value, meaning }) => `SCT^${value}^${meaning}`),
+    ...[category, type].map(({ scheme, value, meaning }) =>
+      [scheme, value, meaning].map((part) => part.replace(/[~^|]/g, ' ')).join('^'),
+    ),
     '^^~Anatomic codes - DICOM master list~^^~^^',
   ];
   return {

@@ -92,11 +92,11 @@ export function encodeRtstruct({ grid, segments }: SegmentSet, source: SourceSer
       ROIDisplayColor: channelsOf(colorOf(segment)),
       ContourSequence: segment.runs.length > 0 ? contoursOf(segment) : undefined,
     })),
-    RTROIObservationsSequence: segments.map(({ number, name }) => ({
+    RTROIObservationsSequence: segments.map(({ number, name, codes }) => ({
       ObservationNumber: number,
       ReferencedROINumber: number,
-      SegmentedPropertyCategoryCodeSequence: codeSequence('SCT', codesFor(name).category),
-      RTROIIdentificationCodeSequence: codeSequence('SCT', codesFor(name).type),
+      SegmentedPropertyCategoryCodeSequence: codeSequence(codesFor({ name, codes }).category),
+      RTROIIdentificationCodeSequence: codeSequence(codesFor({ name, codes }).type),
       RTROIInterpretedType: '',
       ROIInterpreter: '',
     })),

@@ -49,29 +49,29 @@ function packFrames({ size: [width, height] }: Grid, frames: Frame[]): Uint8Arra
 }
 
 function describeSegment(segment: SparseSegment, n: number): DataSet {
-  const { category, type } = codesFor(segment.name);
+  const { category, type } = codesFor(segment);
   return {
     SegmentNumber: n + 1,
     SegmentLabel: segment.name,
     SegmentAlgorithmType: segment.isManual ? 'MANUAL' : 'SEMIAUTOMATIC',
     SegmentAlgorithmName: segment.isManual ? undefined : 'Ostium',
-    SegmentedPropertyCategoryCodeSequence: codeSequence('SCT', category),
-    SegmentedPropertyTypeCodeSequence: codeSequence('SCT', type),
+    SegmentedPropertyCategoryCodeSequence: codeSequence(category),
+    SegmentedPropertyTypeCodeSequence: codeSequence(type),
     RecommendedDisplayCIELabValue: dicomLabOf(colorOf(segment)),
   };
 }
 
 function derivationFrom(image: SourceSlice, resampled: boolean): DataSet {
-  const purpose = { value: '121322', meaning: 'Source image for image processing operation' };
+  const purpose = { scheme: 'DCM', value: '121322', meaning: 'Source image for image processing operation' };
   return {
     SourceImageSequence: [
       {
         ...referenceTo(image),
         SpatialLocationsPreserved: resampled ? 'NO' : 'YES',
-        PurposeOfReferenceCodeSequence: codeSequence('DCM', purpose),
+        PurposeOfReferenceCodeSequence: codeSequence(purpose),
       },
     ],
-    DerivationCodeSequence: codeSequence('DCM', { value: '113076', meaning: 'Segmentation' }),
+    DerivationCodeSequence: codeSequence({ scheme: 'DCM', value: '113076', meaning: 'Segmentation' }),
   };
 }
 

@@ -1,12 +1,12 @@
-/** A SNOMED CT concept, as listed in DICOM PS3.16. */
-interface Code {
-  value: string;
-  meaning: string;
-}
+import type { Code } from '../../dicom-writing/derived-instance';
+import type { SegmentCodes, SparseSegment } from '../sparse-segment';
 
-const ANATOMY: Code = { value: '91723000', meaning: 'Anatomical Structure' };
-const ABNORMALITY: Code = { value: '49755003', meaning: 'Morphologically Abnormal Structure' };
-const TISSUE: Code = { value: '85756007', meaning: 'Tissue' };
+/** A SNOMED CT concept, as listed in DICOM PS3.16. */
+const snomed = (value: string, meaning: string): Code => ({ scheme: 'SCT', value, meaning });
+
+const ANATOMY = snomed('91723000', 'Anatomical Structure');
+const ABNORMALITY = snomed('49755003', 'Morphologically Abnormal Structure');
+const TISSUE = snomed('85756007', 'Tissue');
 
 /** The first whose pattern a segment's name matches gives its type. */
 const TYPES: [pattern: RegExp, value: string, meaning: string, category?: Code][] = [
@@ -26,10 +26,11 @@ const TYPES: [pattern: RegExp, value: string, meaning: string, category?: Code][
   [/vessel|vascula|lumen/i, '59820001', 'Blood Vessel'],
 ];
 
-/** What a segment of this name is. One that names nothing vascular is coded as tissue, which claims the least. */
-export function codesFor(name: string): { category: Code; type: Code } {
+/** Its own codes, else those of its name. A name with nothing vascular is coded as tissue, which claims the least. */
+export function codesFor({ name, codes }: Pick<SparseSegment, 'name' | 'codes'>): SegmentCodes {
+  if (codes) return codes;
   const match = TYPES.find(([pattern]) => pattern.test(name));
   if (!match) return { category: TISSUE, type: TISSUE };
   const [, value, meaning, category = ANATOMY] = match;
-  return { category, type: { value, meaning } };
+  return { category, type: snomed(value, meaning) };
 }
