@@ -75,6 +75,28 @@ describe('the lumen', () => {
     expect(read(tubeScan({ centreX, paint })).lesions).toEqual([]);
   });
 
+  it('does not take a step for a stenosis in a thin vessel, where the tissue around hides the seam', () => {
+    const radius = (z) => (Math.abs(z - 31) < 0.6 ? 0.3 : 0.9);
+    const paint = (x, y, z) => (y > 5 ? 200 * Math.sin(x + z) : undefined);
+    const { lesions, vessels } = read(tubeScan({ radius, paint, centreX: (z) => (z < 31 ? -0.5 : 0.5) }));
+    expect(lesions).toEqual([]);
+    expect(kindsOf(vessels[0])).toContain('step');
+  });
+
+  it('does not grade the pinch where a line crosses into a wider vessel and ends', () => {
+    const radius = (z) => (z < 46 ? 1.4 : z < 49 ? 0.6 : 1.9);
+    const { lesions, vessels } = read(tubeScan({ radius }));
+    expect([lesions, vessels[0].band]).toEqual([[], null]);
+  });
+
+  it('does not grade a long stretch in which nothing but calcium or metal shows', () => {
+    const radius = (z) => (Math.abs(z - 30) < 8 ? 0.25 : 1.3);
+    const paint = (x, y, z) => (Math.abs(z - 30) < 8 && Math.hypot(x - 1.4, y) < 1 ? 900 : undefined);
+    const { lesions, vessels } = read(tubeScan({ radius, paint }));
+    expect([lesions, vessels[0].band]).toEqual([[], null]);
+    expect(kindsOf(vessels[0])).toContain('blooming');
+  });
+
   it('gives no band to a vessel that it loses', () => {
     const { lesions, vessels } = read(tubeScan({ radius: (z) => (z < 48 ? 1.2 : 0) }));
     expect(lesions).toEqual([]);

@@ -32,6 +32,13 @@ it('tracks a cohort heart with no click, and from mid-vessel back to the aorta',
   expect(distance(childrenOf(left, null)[0].points[0], facts.ostia[0])).toBeLessThan(4);
 });
 
+it('roots the right tree in the aorta where the right atrium is the rounder pipe', async () => {
+  const { volume, tree: truth, facts } = await cohortHeart({ seed: 124, healthy: true }, unattended);
+  const tree = await trackTree(volume, { seeds: facts.clicks }, unattended);
+  expect(childrenOf(tree, null).map(({ points }, n) => distance(points[0], facts.ostia[n]) < 4)).toEqual([true, true]);
+  expect(compareTrees(tree, truth).ov).toBeGreaterThan(0.95);
+});
+
 describe.skipIf(!hasTestData)('real chest scans', () => {
   const folder = scratchFolder();
   const [mask, treeFile] = [join(folder, 'lumen.nii.gz'), join(folder, 'tree.json')];

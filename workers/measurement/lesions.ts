@@ -29,9 +29,10 @@ export interface Narrowing {
 
 export const lossOf = ({ diameterMm, referenceMm }: Section): number => 1 - diameterMm / referenceMm;
 
-/** The standard deviation of a vessel's diameters, from the smaller of their changes over 4 mm, which lesions spare. */
+/** The standard deviation of a vessel's diameters about its reference, from the smaller of their changes over 4 mm, which lesions spare. */
 export function scatterOf(sections: readonly Section[]): number {
-  const changes = sections.slice(8).map(({ diameterMm }, n) => Math.abs(diameterMm - sections[n].diameterMm));
+  const lostMm = sections.map(({ diameterMm, referenceMm }) => referenceMm - diameterMm);
+  const changes = lostMm.slice(8).map((mm, n) => Math.abs(mm - lostMm[n]));
   // A third of the differences of two normal values lie within 0.61 standard deviations.
   return changes.length < LEAST_CHANGES ? 0 : quantile(changes, 1 / 3) / 0.61;
 }

@@ -1,7 +1,7 @@
 import { toIndex } from '../../core/geometry/grid';
 import { cross, moved, norm, normalized, subtract } from '../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
-import { clamp, mean } from '../../core/statistics';
+import { clamp, mean, quantile } from '../../core/statistics';
 import type { NotAssessedReason, Section } from '../../core/vessels/analysis';
 import { keptAtCentre } from './blurred-disc';
 import { STEP_MM } from './course';
@@ -13,12 +13,19 @@ import type { Scanner } from './patch';
 /** A step narrows a vessel over no more than this, and what its shift and the blur add. */
 const ABRUPT_MM = 1.4;
 const LEAST_STEP_MM = 0.4;
+/** A step too slight to show in the tissue around still tears a vessel thinner than this. */
+const TORN_BY_STEP_MM = 2;
 /** Slices on the two sides of a seam differ by this many times more than others near them. */
 const SEAM_CONTRAST = 1.3;
 const SEAM_REACH_MM = 10;
 /** A vessel that keeps less of its contrast is thinner than the slices, and dims wherever it passes between two. */
 const LEAST_KEPT_BY_BLUR = 0.45;
 const FAT_BELOW_HU = -30;
+/** No artery ends in a short, wider tail. A line that does has crossed into a vein. */
+const TAIL_MM = 15;
+const WIDER_TAIL = 1.15;
+const SHUT_LOSS = 0.7;
+const SOLID_ROD_MM = 8;
 
 /** How far to one side the vessel carries on beyond section `at`. One that is only narrowed or bent keeps its line. */
 function displacementAt(sections: readonly Section[], at: number): number {
@@ -49,18 +56,31 @@ function isNearSeam({ grid, sliceAxis, sample }: Scanner, place: PatientPoint): 
   );
 }
 
+/** Whether the line ends soon after section `last`, in something wider than the artery was before section `first`. */
+function endsWider(sections: readonly Section[], first: number, last: number): boolean {
+  const count = TAIL_MM / STEP_MM;
+  const [before, tail] = [sections.slice(Math.max(0, first - count), first), sections.slice(last + 1)];
+  const width = (run: Section[]): number =>
+    quantile(
+      run.map(({ diameterMm }) => diameterMm),
+      0.75,
+    );
+  return before.length === count && tail.length > 0 && tail.length < count && width(tail) > WIDER_TAIL * width(before);
+}
+
 /** Why a narrowing is not to be believed, if it is not. */
 export function objectionTo(
   scanner: Scanner,
   sections: Section[],
   { first, neck, last }: Narrowing,
-  goesOn: boolean,
+  { goesOn, isDense }: { goesOn: boolean; isDense: boolean[] },
 ): NotAssessedReason | undefined {
   const span = sections.slice(first, last + 1);
   if (span.some(({ corrected }) => corrected)) return undefined;
   const depth = lossOf(sections[neck]);
   // With no lumen beyond it, a narrowing cannot be told from a line that has run off the vessel's visible end.
   if (!goesOn && last === sections.length - 1 && lossOf(sections[last]) > 0.6 * depth) return 'faint';
+  if (!goesOn && endsWider(sections, first, last)) return 'unfollowed';
   if (keptAtCentre(sections[neck].referenceMm / 2, blurIn(scanner, sections[neck])) < LEAST_KEPT_BY_BLUR)
     return 'faint';
   if (depth * sections[neck].referenceMm < LEAST_SCATTERS * scatterOf(sections)) return 'faint';
@@ -69,9 +89,13 @@ export function objectionTo(
   const isSheer = span.filter((section) => lossOf(section) > 0.9 * depth).length > 0.5 * span.length;
   const [x, y, z] = sections[neck].centre;
   if (isSheer && depth > 0.7 && scanner.sample(x, y, z) < FAT_BELOW_HU) return 'faint';
+  // A narrow stent blurs into a solid rod, which the fit takes for calcium with no lumen beside it.
+  const shutMm = STEP_MM * span.filter((section, n) => isDense[first + n] && lossOf(section) > SHUT_LOSS).length;
+  if (shutMm >= SOLID_ROD_MM) return 'blooming';
   // Only a shift of the vessel's whole width can part its two halves altogether.
   const shiftMm = displacementAt(sections, neck);
   const isAbrupt = halfWidthMm <= ABRUPT_MM + shiftMm + 2.4 * blurAlong(scanner, sections[neck].tangent);
   const isExplained = shiftMm > LEAST_STEP_MM && depth < 0.35 + shiftMm / sections[neck].referenceMm;
-  return isAbrupt && isExplained && isNearSeam(scanner, sections[neck].centre) ? 'step' : undefined;
+  const isTorn = shiftMm > LEAST_STEP_MM && sections[neck].referenceMm < TORN_BY_STEP_MM;
+  return isAbrupt && (isTorn || (isExplained && isNearSeam(scanner, sections[neck].centre))) ? 'step' : undefined;
 }

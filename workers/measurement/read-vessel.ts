@@ -78,8 +78,10 @@ export function readVessel(
   });
 
   const lesions: Lesion[] = [];
+  const isDense = fits.map(({ layers }) => layers === 'calcium');
   for (const narrowing of narrowingsOf(sections)) {
-    const objection = doubts[narrowing.neck] ?? objectionTo(scanner, sections, narrowing, daughtersMm.length > 0);
+    const objection =
+      doubts[narrowing.neck] ?? objectionTo(scanner, sections, narrowing, { goesOn: daughtersMm.length > 0, isDense });
     if (!objection) lesions.push(lesionOf(measured, sections, narrowing));
     for (let n = narrowing.first; objection && objection !== 'small' && n <= narrowing.last; n++)
       [doubts[n], sections[n].assessed] = [objection, false];

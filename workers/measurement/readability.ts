@@ -15,6 +15,8 @@ const BLOOMING_SHARE = 0.25;
 const OUTSHONE = 1.35;
 const FAINT_CALCIUM_HU = 520;
 const MASS_OF_CALCIUM = { densityHu: 620, radiusMm: 0.7 };
+/** A line may run through calcium, but even then the lumen is within this many of the artery's radii of it. */
+const STRAYED_RADII = 1.8;
 const LEAST_CONTRAST_TO_NOISE = 3;
 /** Streaks and the texture of muscle are broader than noise, and dim a fainter vessel as a stenosis would. */
 const LEAST_CONTRAST_HU = 100;
@@ -52,7 +54,13 @@ export function doubtsOf(
       unknowns[DENSITY] < FAINT_CALCIUM_HU ||
       (unknowns[RADIUS] <= LEAST_RADIUS_MM.calcium &&
         (unknowns[DENSITY] < MASS_OF_CALCIUM.densityHu || unknowns[CALCIUM_RADIUS] < MASS_OF_CALCIUM.radiusMm)));
-  const isMerged = widened(fits.map(isConfused), 2);
+  // A fit that takes the whole artery for calcium looks for the lumen somewhere beside it.
+  const hasStrayed = ({ layers, unknowns }: Fit, n: number): boolean =>
+    layers === 'calcium' && Math.hypot(unknowns[X], unknowns[Y]) > STRAYED_RADII * course.radii[n];
+  const isMerged = widened(
+    fits.map((fit, n) => isConfused(fit, n) || hasStrayed(fit, n)),
+    2,
+  );
   return fits.map(({ layers, unknowns }, n) => {
     if (Number.isNaN(valueIn(scanner, course.planes[n], 0, 0))) return 'outside';
     if (isMerged[n] || middleHu[n] > OUTSHONE * bloodHu[n] + scanner.noiseHu) return 'blooming';

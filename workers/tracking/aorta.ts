@@ -25,6 +25,9 @@ const LEAST_ROUNDNESS = 0.6;
 const LEAST_ENHANCEMENT_HU = 250;
 /** Only the top of the root is sure to be in a cardiac scan, so a longer pipe is no likelier. */
 const COUNTED_DISCS = 5;
+/** A pipe between these values is the less likely the dimmer it is: saline washes out the vena cava and the right heart. */
+const WASHED_OUT_HU = 100;
+const ARTERIAL_HU = 250;
 
 function latticePlanes({ grid }: Volume): PatientPoint[][] {
   const { min, max } = boxAround(cornersOf(grid));
@@ -61,6 +64,10 @@ function continues(above: Disc, below: Disc): boolean {
   return dropMm > 0 && dropMm < 2.5 * PLANE_MM && isAlike && distance(above.centre, below.centre) < 1.4 * dropMm;
 }
 
+function levelOf(discs: Disc[]): number {
+  return median(discs.slice(0, 2 * COUNTED_DISCS).map(({ level }) => level));
+}
+
 /** The pools that could be the ascending aorta, the likeliest first. */
 export function aortaCandidates(volume: Volume): Pipe[] {
   const planes = latticePlanes(volume);
@@ -90,10 +97,11 @@ export function aortaCandidates(volume: Volume): Pipe[] {
     );
     // A chamber is round for a few cuts too, but lies below the aorta.
     const height = clamp(1 - (Math.max(...stacks.map((other) => other[other.length - 1].centre[2])) - z) / 250, 0.6, 1);
-    return mean(roundest) * Math.sqrt(roundest.length) * size * height * (isBehind ? 0.5 : 1);
+    const filling = clamp((levelOf(discs) - WASHED_OUT_HU) / (ARTERIAL_HU - WASHED_OUT_HU), 0.3, 1);
+    return mean(roundest) * Math.sqrt(roundest.length) * size * height * filling * (isBehind ? 0.5 : 1);
   };
   return stacks
     .filter((discs) => discs.length > 1)
     .sort((a, b) => merit(b) - merit(a))
-    .map((discs) => ({ discs, level: median(discs.slice(0, 2 * COUNTED_DISCS).map(({ level }) => level)) }));
+    .map((discs) => ({ discs, level: levelOf(discs) }));
 }

@@ -76,14 +76,14 @@ export function missOf(field: Field, sections: readonly Section[]): number {
   return Math.min(...misses);
 }
 
-function endsWithin({ children }: Node, steps: number): boolean {
-  return children.length === 0 || (steps > 0 && children.every((child) => endsWithin(child, steps - 1)));
+export function isNearTip({ children }: Node, steps = TIP_STEPS): boolean {
+  return children.length === 0 || (steps > 0 && children.every((child) => isNearTip(child, steps - 1)));
 }
 
 function continues(parent: Node, sections: Section[], { tip }: Lead): boolean {
   const behind = upstreamOf(parent, 11);
   const straightness = -dot(headingOf(behind), headingOf(sections));
-  if (endsWithin(parent, TIP_STEPS)) return straightness > 0.55;
+  if (isNearTip(parent)) return straightness > 0.55;
   const isNarrower = typical(sections.slice(0, 20), 'radiusMm') < typical(behind, 'radiusMm');
   return (
     tip !== undefined && distance(tip.centre, parent.centre) < TIP_STEPS * STEP_MM && straightness > 0.75 && isNarrower

@@ -1,5 +1,5 @@
 import { distance, dot } from '../../core/geometry/vec3';
-import { candidateFrom } from './candidate';
+import { candidateFrom, isNearTip } from './candidate';
 import { evidenceOf } from './evidence';
 import type { Field, Trace } from './follow';
 import { gapLeads, settled, sharpBends, wallLeads } from './leads';
@@ -9,7 +9,8 @@ import type { Node } from './network';
 import { poolsAhead } from './pools';
 import { typical } from './section';
 import type { Section } from './section';
-import { arterialSteps, hasSlipped, looksLikeVein } from './veins';
+import { arterialSteps, hasSlipped, leadTo } from './slips';
+import { looksLikeVein } from './veins';
 import { objectionTo } from './vetting';
 
 /** Twice the length of any one coronary tree. */
@@ -69,7 +70,8 @@ export class Growth {
   private tryLead(lead: Lead): Node[] | undefined {
     const found = candidateFrom(this.field, lead);
     if (!found) return undefined;
-    const kept = this.rooted ? arterialSteps(found.sections) : found.sections.length;
+    const before = found.parent && isNearTip(found.parent) ? [...leadTo(found.parent), ...found.link] : [];
+    const kept = this.rooted ? arterialSteps(this.field.scene, found.sections, before) : found.sections.length;
     // The way to the root may be short and crooked, but it is bright.
     const mayBeTrunk = !this.rooted && typical(found.sections, 'enhancement') > 0.9;
     if (kept === 0 || (!mayBeTrunk && looksLikeVein(this.field, found, this.veins))) {

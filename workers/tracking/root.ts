@@ -15,7 +15,7 @@ import type { Scene } from './scene';
 import type { Section } from './section';
 
 /** Where the vessel of a click gets its blood: from the aorta, from a tree that is there already, or from nowhere seen. */
-interface Root {
+export interface Root {
   /** The sections from there to the click. */
   trunk: Section[];
   aorta?: Pool;

@@ -35,7 +35,7 @@ const profiles = new Float64Array(RAYS * SAMPLES);
 
 export function typical(
   run: readonly Section[],
-  measure: 'radiusMm' | 'level' | 'enhancement' | 'contrast' | 'closure',
+  measure: 'radiusMm' | 'level' | 'enhancement' | 'contrast' | 'closure' | 'airShare',
 ): number {
   return median(run.map((section) => section[measure]));
 }

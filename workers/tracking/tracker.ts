@@ -22,10 +22,12 @@ import type { Ostium } from './ostia';
 import { isInAorta } from './pools';
 import { refined } from './refine';
 import { findRoot } from './root';
+import type { Root } from './root';
 import { isBeyondHeart, sceneAround } from './scene';
 import type { Scene } from './scene';
+import { measureSection } from './section';
 import type { Section } from './section';
-import { arterialSteps } from './veins';
+import { arterialSteps } from './slips';
 
 export interface TrackRequest {
   volume: Volume;
@@ -43,6 +45,7 @@ export interface TrackResult {
 }
 
 const PIPES_TRIED = 3;
+const BRIGHTER_PIPE = 1.15;
 const ROOT_HEIGHT_MM = 25;
 /** With no aorta, blood is what the tree's first steps hold. */
 const BLOOD_STEPS = 60;
@@ -52,7 +55,7 @@ const DOUBTFUL_SEARCH_MM = 350;
 /** A click this near a tracked lumen means that vessel. */
 const SAME_VESSEL_MM = 0.5;
 
-function sceneAt(volume: Volume, place: PatientPoint, [aorta, ...others]: Pipe[]): Scene {
+function sceneAt(volume: Volume, place: PatientPoint, aorta: Pipe | undefined, pipes: Pipe[]): Scene {
   const scene = sceneAround(volume, place);
   if (!aorta) return scene;
   const aortaAxis = aorta.discs.map(({ centre }) => centre);
@@ -61,7 +64,7 @@ function sceneAt(volume: Volume, place: PatientPoint, [aorta, ...others]: Pipe[]
     ...scene,
     blood: aorta.level,
     aortaAxis,
-    isChest: others.length > 0,
+    isChest: pipes.length > 1,
     ostium: moved(aortaAxis[0], [0, 0, ROOT_HEIGHT_MM]),
   };
   return isBeyondHeart(heart, place) ? { ...scene, blood: aorta.level } : heart;
@@ -85,25 +88,23 @@ function glimpse(volume: Volume, tree: VesselTree, click: PatientPoint): VesselT
   return run ? withRun(tree, field.scene, run) : tree;
 }
 
-/** `tree` with the vessel at `start`, all the way from its source, and all that it feeds. If it `needsSource` and has none, nothing. */
-function withVessel(
-  volume: Volume,
-  tree: VesselTree,
-  field: Field,
-  start: Section,
-  show: (tree: () => VesselTree) => void,
-  needsSource = false,
-): VesselTree | undefined {
-  const { scene } = field;
-  const forest = new Forest(scene, tree);
+type Show = (tree: () => VesselTree) => void;
+
+/** A vessel, followed back to where it gets its blood. */
+interface Sourced extends Root {
+  forest: Forest;
+  rooted: Field;
+}
+
+function sourced(tree: VesselTree, field: Field, start: Section, show: Show, mostMm = Infinity): Sourced {
+  const forest = new Forest(field.scene, tree);
   const rooted = { ...field, network: forest.network };
-  const { trunk, aorta, joint } = findRoot(
-    rooted,
-    start,
-    (run) => show(() => withRun(tree, scene, run)),
-    needsSource ? DOUBTFUL_SEARCH_MM : Infinity,
-  );
-  if (needsSource && !aorta && !joint) return undefined;
+  return { forest, rooted, ...findRoot(rooted, start, (run) => show(() => withRun(tree, field.scene, run)), mostMm) };
+}
+
+/** The tree with the vessel, all the way from its source, and all that it feeds. */
+function grownFrom(volume: Volume, { forest, rooted, trunk, aorta, joint }: Sourced, show: Show): VesselTree {
+  const { scene } = rooted;
   if (aorta) {
     // Levels from the ostium are the same wherever the click was.
     const { background, noise } = sceneAround(volume, trunk[0].centre);
@@ -115,7 +116,7 @@ function withVessel(
   const growth = new Growth(rooted, true);
   const trace = follow(rooted, trunk[trunk.length - 1]);
   const sections = refined(scene, [...trunk, ...trace.poses.slice(1)]);
-  const kept = Math.max(trunk.length, arterialSteps(sections) || sections.length);
+  const kept = Math.max(trunk.length, arterialSteps(scene, sections) || sections.length);
   const link = joint ? bridge(rooted, joint, sections[0]) : [];
   growth.accept(
     [...link, ...sections.slice(0, kept)],
@@ -126,10 +127,33 @@ function withVessel(
   return forest.joined();
 }
 
+/** Nothing, if the vessel could as well be something else and leads to no source. */
+function sourceOfClick(
+  volume: Volume,
+  tree: VesselTree,
+  field: Field,
+  { start, run }: { start: Section; run: Section[] },
+  pipes: Pipe[],
+  show: Show,
+): Sourced | undefined {
+  // A scan with no aorta has no source to ask for, and a place beyond the heart leads to none.
+  const needsSource = pipes.length > 0 && isDoubtful(field.scene, run);
+  if (needsSource && field.scene.aortaAxis.length === 0) return undefined;
+  const first = sourced(tree, field, start, show, needsSource ? DOUBTFUL_SEARCH_MM : Infinity);
+  if (needsSource) return first.aorta || first.joint ? first : undefined;
+  if (first.aorta && isInAorta(field.scene, first.aorta)) return first;
+  // The likeliest pipe may have been the right atrium, which is dimmer than the aorta.
+  const brighter = pipes.slice(1, PIPES_TRIED).find(({ level }) => level > BRIGHTER_PIPE * pipes[0].level);
+  if (!brighter) return first;
+  const scene = sceneAt(volume, start.centre, brighter, pipes);
+  const second = sourced(tree, { ...field, scene }, measureSection(scene, start), show, DOUBTFUL_SEARCH_MM);
+  return second.aorta && isInAorta(scene, second.aorta) ? second : first;
+}
+
 function findOstia(volume: Volume, pipes: Pipe[], draw: number): { field: Field; ostia: Ostium[] } {
   for (const pipe of pipes.slice(0, PIPES_TRIED)) {
     const field = {
-      scene: sceneAt(volume, pipe.discs[0].centre, [pipe, ...pipes.filter((other) => other !== pipe)]),
+      scene: sceneAt(volume, pipe.discs[0].centre, pipe, pipes),
       network: new Network(),
       draw,
     };
@@ -162,24 +186,21 @@ export function growTrees(request: TrackRequest, emit: (tree: VesselTree) => voi
     const { field, ostia } = findOstia(volume, pipes, draw);
     for (const { start } of ostia) {
       if (!isTracked(tree, start.centre))
-        tree = withVessel(volume, tree, { ...field, scene: { ...field.scene } }, start, show) ?? tree;
+        tree = grownFrom(volume, sourced(tree, { ...field, scene: { ...field.scene } }, start, show), show);
     }
     if (ostia.length === 1)
       warnings.push(`Only the ${ostia[0].side} coronary artery was found. Click inside the other to add it.`);
   }
   for (const click of seeds) {
-    const field: Field = { scene: sceneAt(volume, click, pipes), network: new Network(), draw };
+    const field: Field = { scene: sceneAt(volume, click, pipes.at(0), pipes), network: new Network(), draw };
     const vessel = vesselNear(field, click);
     if (isTracked(tree, vessel?.start.centre ?? click)) {
       warnings.push(`The vessel at ${describePoint(click)} mm is already part of the tree.`);
       continue;
     }
-    // A scan with no aorta has no source to ask for, and a place beyond the heart leads to none.
-    const needsSource = vessel !== undefined && pipes.length > 0 && isDoubtful(field.scene, vessel.run);
-    const isHopeless = !vessel || (needsSource && field.scene.aortaAxis.length === 0);
-    const grown = isHopeless ? undefined : withVessel(volume, tree, field, vessel.start, show, needsSource);
-    if (!grown) throw noVesselAt(field, click);
-    tree = grown;
+    const source = vessel && sourceOfClick(volume, tree, field, vessel, pipes, show);
+    if (!source) throw noVesselAt(field, click);
+    tree = grownFrom(volume, source, show);
   }
   return { tree: nameBranches(tree), warnings };
 }

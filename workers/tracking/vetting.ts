@@ -24,6 +24,8 @@ const WIDEST_SHORT_MM = 2.1;
 const WIDEST_BRANCH_MM = 3.2;
 /** Contrast only fades downstream. What is much brighter than its parent is bone, wire or a chamber. */
 const MOST_BRIGHTENING = 1.45;
+/** With lung on this share of its sides, a vessel must be seen to join its parent. */
+const LUNG_VESSEL_AIR = 0.35;
 
 function isThin(scene: Scene, run: readonly Section[]): boolean {
   return typical(run, 'radiusMm') < 1.75 * blurAcross(scene, run[0].tangent);
@@ -68,6 +70,10 @@ export function objectionTo({ scene, network }: Field, candidate: Candidate, roo
   if (evidence < LEAST_EVIDENCE_MM + 2 * STEP_MM * gap.length) return 'too short';
   if (evidence < Math.min(AMPLE_EVIDENCE_MM, 0.3 * STEP_MM * apart.length)) return 'patchy';
   if (trace.ending === 'left the heart') return 'not coronary';
+  const isCutOff = [...link, ...first.slice(0, 6)].some(
+    ({ level }) => level - scene.background < 0.4 * heightOf(scene, first),
+  );
+  if (isCutOff && typical(sections, 'airShare') > LUNG_VESSEL_AIR) return 'a lung vessel';
   const isShort = evidence < AMPLE_EVIDENCE_MM / (isThin(scene, first) ? 2 : 1) && trace.ending !== 'edge of scan';
   const isLobe =
     isShort && (typical(first, 'radiusMm') > WIDEST_SHORT_MM || poolsAhead(scene, last, 2, 0.3).length > 0);
