@@ -109,6 +109,23 @@ test('in a CT, a rod and a plate of bone beside a vessel are left out', async ()
   expect(shareKept(mask, (offset) => clean.voxels[offset] === 1100)).toBe(0);
 });
 
+test('in a CT, an artery is followed through a canal, and marrow as bright as blood is left out', async () => {
+  const { normal } = seededRandom(4);
+  const valueAt = (i: number, j: number, k: number) => {
+    const offMm = Math.hypot(i - 30 - k / 8, j - 30) / 2;
+    const depth = 20 - Math.abs(k - 60);
+    if (offMm < 2.3) return 350;
+    if (i > 65) return -1000;
+    if (offMm < 2.8 || depth < 0) return 40;
+    return offMm < 3.8 || depth < 3 ? 1300 : 340;
+  };
+  const clean = volumeOf([80, 80, 120], valueAt, [0.5, 0.5, 0.5]);
+  const { mask } = await segmented(mapped(gaussianBlur(clean, 0.4), (value) => value + 15 * normal()));
+  const inCanal = (offset: number) => clean.voxels[offset] === 350 && Math.abs(offset / 80 ** 2 - 60) < 20;
+  expect(shareKept(mask, inCanal)).toBeGreaterThan(0.9);
+  expect(shareKept(mask, (offset) => clean.voxels[offset] === 340)).toBe(0);
+});
+
 test('more sensitivity labels more, exactly as a fresh run does', async () => {
   const { volume } = pipe({ radiusMm: 3 });
   const usual = await segmented(volume);

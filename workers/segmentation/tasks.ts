@@ -5,6 +5,7 @@ export { createOrientationField, prepareTiles } from './paper/orientation-field'
 export { cropToRegion, placeInBox } from './region';
 export { convolveSeparable } from '../filters/separable';
 export { learnBackground } from './adaptive/background';
+export { followThroughBone } from './adaptive/canals';
 export { buildRidgeGraph } from './adaptive/graph';
 export { paintLumen } from './adaptive/paint';
 export { brightRuns, tidyLumen } from './adaptive/tidy';

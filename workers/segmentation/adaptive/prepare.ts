@@ -96,6 +96,8 @@ async function label(
     partOf(context, 0.5, 1),
   );
   await runTask('segmentation', 'tidyLumen', { ...painting, bright }, context);
+  if (boneLevel < Infinity)
+    await runTask('segmentation', 'followThroughBone', { ...painting, tissueLevel, blood }, context);
   return { mask, iterations: sweeps };
 }
 
