@@ -24,3 +24,8 @@ export function mean(values: ArrayLike<number>): number {
 export function clamp(value: number, low: number, high: number): number {
   return value < low ? low : value > high ? high : value;
 }
+
+/** The items within `reach` places of item `n`. */
+export function near<Item>(items: readonly Item[], n: number, reach: number): Item[] {
+  return items.slice(Math.max(0, n - reach), n + reach + 1);
+}

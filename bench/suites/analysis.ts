@@ -5,7 +5,7 @@ import type { Lesion } from '../../core/vessels/analysis';
 import { readTree } from '../../workers/contours/tree-files';
 import { openScan } from '../../workers/formats/open';
 import { analyzeTree } from '../../workers/measurement/analyze';
-import { nameBranches } from '../../workers/measurement/name-branches';
+import { nameBranches } from '../../workers/naming/name-branches';
 import { renewThreads } from '../../workers/pool/pool';
 import { trackTree } from '../../workers/tracking/track';
 import { measureProcess, OSTIUM } from '../measure';

@@ -1,16 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import type { WorkChange } from '../../core/contract/study';
 import { InputError } from '../../core/errors';
-import type { Runs } from '../../core/image/runs';
+import { NO_RUNS, type Runs } from '../../core/image/runs';
 import { differingRuns } from '../../core/image/set-operations';
+import { takingTurns, type InTurn } from '../../core/turns';
 import { SEGMENTATION_COLORS } from '../../core/work/segmentation';
 import type { Segmentation } from '../../core/work/segmentation';
 import type { Work } from '../../core/work/work';
 import type { Scan } from '../formats/scan';
 import type { SavedWork } from '../workspaces/workspace-file';
 import { History } from './history';
-
-const NO_RUNS: Runs = new Uint32Array();
 
 /** One step for the history. A segmentation that `work` drops loses its voxels with it. */
 export interface Edit {
@@ -31,7 +30,8 @@ export class Study {
   private readonly runs: Map<string, Runs>;
   private readonly history = new History();
   private readonly closing = new AbortController();
-  private lastTurn: Promise<unknown> = Promise.resolve();
+  /** For edits that read the work before they change it. */
+  readonly inTurn: InTurn = takingTurns();
 
   constructor(
     readonly scan: Scan,
@@ -86,13 +86,6 @@ export class Study {
       contents: { [added.id]: runs },
     });
     return added.id;
-  }
-
-  /** Runs edits that read the work before they change it one after another, in the order asked. */
-  inTurn<Result>(edit: () => Result | Promise<Result>): Promise<Result> {
-    const turn = this.lastTurn.then(edit);
-    this.lastTurn = turn.catch(() => undefined);
-    return turn;
   }
 
   commit(edit: Edit): void {

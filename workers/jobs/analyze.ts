@@ -9,7 +9,7 @@ import { readTree } from '../contours/tree-files';
 import { refuseToOverwrite } from '../files/output';
 import { openScan } from '../formats/open';
 import { analyzeTree } from '../measurement/analyze';
-import { nameBranches } from '../measurement/name-branches';
+import { nameBranches } from '../naming/name-branches';
 import { startPool } from '../pool/pool';
 import type { ReportContents, ReportedComparison } from '../report/contents';
 import { figuresOf, writeReport } from '../report/write-report';

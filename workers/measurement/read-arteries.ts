@@ -5,7 +5,7 @@ import type { VesselTree } from '../../core/vessels/tree';
 import { STEP_MM } from './course';
 import type { Course } from './course';
 import { measureTree } from './measure-tree';
-import { dominanceOf } from './name-branches';
+import { dominanceOf } from '../naming/name-branches';
 import { readVessel } from './read-vessel';
 import type { Reading } from './read-vessel';
 

@@ -50,10 +50,11 @@ export function observeAppearance(
     const mean = (dense ? denseSum : bloodSum) / count;
     const variance = (dense ? denseSquares : bloodSquares) / count - mean * mean + leastVariance;
     const meanAt = at + (dense ? State.DenseMean : State.BloodMean);
+    const varianceAt = at + (dense ? State.DenseVariance : State.BloodVariance);
     const weight = dense ? Math.min(share, expected) : 1 - Math.max(share, expected);
-    distance += weight * gaussianDistance(mean - states[meanAt], variance, states[meanAt + 1]);
+    distance += weight * gaussianDistance(mean - states[meanAt], variance, states[varianceAt]);
     states[meanAt] += LEARNING_RATE * (mean - states[meanAt]);
-    states[meanAt + 1] += LEARNING_RATE * (variance - states[meanAt + 1]);
+    states[varianceAt] += LEARNING_RATE * (variance - states[varianceAt]);
   }
   return distance;
 }

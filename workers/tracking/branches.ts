@@ -1,13 +1,14 @@
+import { greatest } from 'd3-array';
 import { dot, normalized, subtract } from '../../core/geometry/vec3';
 import type { PatientPoint } from '../../core/geometry/vec3';
+import { clamp, mean, median, near } from '../../core/statistics';
 import type { Branch } from '../../core/vessels/tree';
 import { evidenceOf } from './evidence';
 import { upstreamOf } from './network';
 import type { Node } from './network';
-import { near, smoothedLine } from './refine';
+import { smoothedWithBends } from './refine';
 import { spanOf } from './scene';
 import type { Scene } from './scene';
-import { clamp, mean, median } from '../../core/statistics';
 
 /** A shorter twig is where the filter overshot before another run took the vessel up. */
 const SHORTEST_TWIG_STEPS = 6;
@@ -43,7 +44,7 @@ export function branchesFrom(scene: Scene, root: Node, firstId: number, feeder?:
       const straightness = dot(normalized(subtract(node.centre, from)), normalized(subtract(to, node.centre)));
       return (reach.get(child)?.volume ?? 0) * (2 + straightness);
     };
-    const next = [...node.children].sort((a, b) => merit(b) - merit(a)).at(0);
+    const next = greatest(node.children, merit);
     const beyond = next && reach.get(next);
     reach.set(node, { steps: 1 + (beyond?.steps ?? 0), volume: node.radiusMm ** 2 + (beyond?.volume ?? 0), next });
   }
@@ -62,7 +63,7 @@ export function branchesFrom(scene: Scene, root: Node, firstId: number, feeder?:
       id: firstId + branches.length,
       parent: parent?.id ?? null,
       name: null,
-      points: smoothedLine(
+      points: smoothedWithBends(
         led(
           run.map(({ centre }) => centre),
           origin,

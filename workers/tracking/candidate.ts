@@ -1,3 +1,4 @@
+import { minIndex } from 'd3-array';
 import { distance, dot, lerp, moved, normalized, subtract } from '../../core/geometry/vec3';
 import { clamp } from '../../core/statistics';
 import { follow, followToTree } from './follow';
@@ -5,22 +6,21 @@ import type { Field, Trace } from './follow';
 import type { Lead } from './leads';
 import { upstreamOf } from './network';
 import type { Node } from './network';
-import { headingOf, reversed, STEP_MM } from './particles';
-import type { Pose } from './particles';
+import { headingOf, reversed, STEP_MM, type Pose } from './pose';
 import { refined } from './refine';
 import { measureSection, typical } from './section';
-import type { Section } from './section';
+import type { TrackedSection } from './section';
 
 /** A run of the filter, and how it would join the tree. */
 export interface Candidate {
   /** Missing when the vessel does not lead back to the tree. */
   parent?: Node;
   /** From the parent's centre to the first of `sections`. */
-  link: Section[];
-  sections: Section[];
+  link: TrackedSection[];
+  sections: TrackedSection[];
   trace: Trace;
   /** Where the run began, turned round. */
-  facingBack: Section;
+  facingBack: TrackedSection;
   /** Whether it carries on from the end of a branch, in that branch's direction. */
   isContinuation: boolean;
 }
@@ -35,7 +35,7 @@ const SURELY_ARTERIAL = 0.88;
 const TIP_STEPS = 6;
 
 /** The sections on the straight way between two others. */
-export function bridge({ scene }: Field, from: Pose, to: Pose): Section[] {
+export function bridge({ scene }: Field, from: Pose, to: Pose): TrackedSection[] {
   const steps = Math.round(distance(from.centre, to.centre) / STEP_MM);
   const tangent = normalized(subtract(to.centre, from.centre));
   const radiusMm = Math.min(from.radiusMm, to.radiusMm);
@@ -52,11 +52,11 @@ export function originAmong(nodes: readonly Node[], first: Pose): Node {
     const behind = Math.max(0, dot(subtract(first.centre, centre), first.tangent));
     return distance(centre, moved(first.centre, first.tangent, -behind)) + 0.5 * distance(centre, first.centre);
   };
-  return nodes.reduce((best, node) => (cost(node) < cost(best) ? node : best));
+  return nodes[minIndex(nodes, cost)];
 }
 
 /** A run's line where it first stands clear of the tree, pointing back at it. */
-export function approach({ network }: Field, sections: readonly Section[]): Pick<Pose, 'centre' | 'tangent'> {
+export function approach({ network }: Field, sections: readonly TrackedSection[]): Pick<Pose, 'centre' | 'tangent'> {
   const clear = Math.max(
     0,
     sections.findIndex(({ centre, radiusMm }) => !network.covers(centre, radiusMm + 0.5)),
@@ -66,7 +66,7 @@ export function approach({ network }: Field, sections: readonly Section[]): Pick
 }
 
 /** By how many of an artery's radii that line misses its centre. A branch points at its parent, a vein past it. */
-export function missOf(field: Field, sections: readonly Section[]): number {
+export function missOf(field: Field, sections: readonly TrackedSection[]): number {
   const { centre, tangent } = approach(field, sections);
   const misses = field.network.within(centre, LONGEST_WAY_BACK_MM).map((node) => {
     const ahead = clamp(dot(subtract(node.centre, centre), tangent), 0, LONGEST_WAY_BACK_MM);
@@ -80,7 +80,7 @@ export function isNearTip({ children }: Node, steps = TIP_STEPS): boolean {
   return children.length === 0 || (steps > 0 && children.every((child) => isNearTip(child, steps - 1)));
 }
 
-function continues(parent: Node, sections: Section[], { tip }: Lead): boolean {
+function continues(parent: Node, sections: TrackedSection[], { tip }: Lead): boolean {
   const behind = upstreamOf(parent, 11);
   const straightness = -dot(headingOf(behind), headingOf(sections));
   if (isNearTip(parent)) return straightness > 0.55;

@@ -1,17 +1,18 @@
+import { greatest } from 'd3-array';
 import { InputError } from '../../core/errors';
 import { distance, moved } from '../../core/geometry/vec3';
 import type { PatientPoint } from '../../core/geometry/vec3';
 import { fan } from '../../core/geometry/directions';
 import { follow } from './follow';
 import type { Field, Trace } from './follow';
-import { reversed } from './particles';
-import { bestTube, settled, strongest } from './leads';
 import { isInLung, isInVentricle } from './lookalikes';
 import { Network } from './network';
 import { poolLevel } from './pools';
+import { reversed } from './pose';
 import { faintestContrast } from './scene';
 import { measureSection, typical } from './section';
-import type { Section } from './section';
+import type { TrackedSection } from './section';
+import { bestTube, settled, strongest } from './tubes';
 import { isAwash, LEAST_CLOSURE } from './vetting';
 
 /** A click may miss the lumen by this much. */
@@ -31,7 +32,10 @@ export function describePoint(point: PatientPoint): string {
 }
 
 /** The vessel that a click means: the plainest tube whose lumen is at, or just beside, the click, and a short run of it. */
-export function vesselNear(field: Field, click: PatientPoint): { start: Section; run: Section[] } | undefined {
+export function vesselNear(
+  field: Field,
+  click: PatientPoint,
+): { start: TrackedSection; run: TrackedSection[] } | undefined {
   const { scene, network } = field;
   const places = [
     click,
@@ -60,7 +64,7 @@ export function vesselNear(field: Field, click: PatientPoint): { start: Section;
       (1 + 0.25 * missMm);
     return [{ start, run: sections, merit }];
   });
-  return trials.sort((a, b) => b.merit - a.merit).at(0);
+  return greatest(trials, ({ merit }) => merit);
 }
 
 export function noVesselAt({ scene }: Field, click: PatientPoint): InputError {

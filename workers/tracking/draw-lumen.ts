@@ -3,14 +3,13 @@ import { offsetAt, toPatient } from '../../core/geometry/grid';
 import { framesAlong, resampled } from '../../core/geometry/polyline';
 import type { Frame } from '../../core/geometry/polyline';
 import { dot, indexPoint, perAxis, subtract } from '../../core/geometry/vec3';
-import { appendRun } from '../../core/image/rows';
+import { runsOfOffsets } from '../../core/image/rows';
 import type { Runs } from '../../core/image/runs';
 import type { Volume } from '../../core/image/volume';
-import { clamp, median, quantile } from '../../core/statistics';
+import { clamp, median, near, quantile } from '../../core/statistics';
 import type { VesselTree } from '../../core/vessels/tree';
 import { spokes } from '../../core/geometry/directions';
 import { Probe } from './probe';
-import { near } from './refine';
 
 const SLAB_MM = 0.6;
 /** Slabs overlap, so that none gapes on the outside of a bend. */
@@ -77,7 +76,5 @@ export function drawLumen({ volume, tree }: { volume: Volume; tree: VesselTree }
       if (offset !== undefined) inside.push(offset);
     }
   }
-  const runs: number[] = [];
-  for (const offset of Uint32Array.from(new Set(inside)).sort()) appendRun(runs, offset, 1);
-  return Uint32Array.from(runs);
+  return runsOfOffsets(inside);
 }

@@ -2,7 +2,7 @@ import { clamp } from '../../core/statistics';
 import type { Ending } from './network';
 import { blurAcross, faintestContrast } from './scene';
 import type { Scene } from './scene';
-import type { Section } from './section';
+import type { TrackedSection } from './section';
 
 /** A lumen with less enhancement is a vein or a strand of muscle. */
 const LEAST_ENHANCEMENT = 0.4;
@@ -19,7 +19,7 @@ const QUICK = 0.15;
 const SLOW = 0.045;
 
 /** From −1 to 1: how far a section speaks for an artery. `usualEnhancement` is that of the vessel so far. */
-export function evidenceOf(scene: Scene, section: Section, usualEnhancement = 0): number {
+export function evidenceOf(scene: Scene, section: TrackedSection, usualEnhancement = 0): number {
   const { airShare, contrast, enhancement, closure } = section;
   if (airShare > MOST_AIR) return -1;
   const faintest = faintestContrast(scene);
@@ -44,7 +44,7 @@ export interface Usual {
   enhancement: number;
 }
 
-export function adapt(usual: Usual, { level, radiusMm, enhancement }: Section): void {
+export function adapt(usual: Usual, { level, radiusMm, enhancement }: TrackedSection): void {
   usual.level += QUICK * (level - usual.level);
   usual.lastingLevel += SLOW * (level - usual.lastingLevel);
   usual.radiusMm += SLOW * (radiusMm - usual.radiusMm);
@@ -55,7 +55,7 @@ export function adapt(usual: Usual, { level, radiusMm, enhancement }: Section): 
  * Arteries taper and fade. A sudden widening, or a brightening of everything around, is a junction or an aneurysm if
  * the vessel goes on, and else a sinus, a vein or a chamber.
  */
-export function isUnusual({ background }: Scene, { radiusMm, level, contrast }: Section, usual: Usual): boolean {
+export function isUnusual({ background }: Scene, { radiusMm, level, contrast }: TrackedSection, usual: Usual): boolean {
   const height = level - background;
   return (
     radiusMm > 1.3 * usual.radiusMm + 0.3 ||
@@ -64,10 +64,11 @@ export function isUnusual({ background }: Scene, { radiusMm, level, contrast }: 
 }
 
 /** Why a run ended, from the sections just past its end. */
-export function endingOf(scene: Scene, beyond: readonly Section[]): Ending {
-  const mostly = (holds: (section: Section) => boolean): boolean => 2 * beyond.filter(holds).length > beyond.length;
+export function endingOf(scene: Scene, beyond: readonly TrackedSection[]): Ending {
+  const mostly = (holds: (section: TrackedSection) => boolean): boolean =>
+    2 * beyond.filter(holds).length > beyond.length;
   if (mostly(({ airShare }) => airShare > MOST_AIR)) return 'lung';
-  const isDimTube = ({ contrast, enhancement }: Section): boolean =>
+  const isDimTube = ({ contrast, enhancement }: TrackedSection): boolean =>
     contrast > 2 * faintestContrast(scene) && enhancement < 0.65;
   return beyond.length > 9 && beyond.slice(-6).every(isDimTube) ? 'vein' : 'faded';
 }

@@ -4,12 +4,13 @@ import type { Vec3 } from '../../core/geometry/vec3';
 import { adapt, endingOf, evidenceOf, isUnusual, UNDECIDED } from './evidence';
 import type { Usual } from './evidence';
 import type { Ending, Network } from './network';
-import { meanPose, PARTICLES, Particles, STEP_MM } from './particles';
-import type { Generation, Pose } from './particles';
+import { meanPose, PARTICLES, Particles } from './particles';
+import type { Generation } from './particles';
+import { STEP_MM, type Pose } from './pose';
 import { faintestContrast, isBeyondHeart, spanOf } from './scene';
 import type { Scene } from './scene';
 import { measureSection } from './section';
-import type { Section } from './section';
+import type { TrackedSection } from './section';
 import { splitOff } from './two-means';
 
 /** What one run of the filter found. */
@@ -60,7 +61,7 @@ function ceilingAbove(scene: Scene, level: number): number {
   return Math.min(scene.blood, level + 0.2 * spanOf(scene)) + scene.noise;
 }
 
-function retraces(sections: readonly Section[], { centre, tangent }: Section): boolean {
+function retraces(sections: readonly TrackedSection[], { centre, tangent }: TrackedSection): boolean {
   return sections.some(
     (earlier, n) =>
       distance(earlier.centre, centre) < earlier.radiusMm &&
@@ -68,19 +69,19 @@ function retraces(sections: readonly Section[], { centre, tangent }: Section): b
   );
 }
 
-function headingAt(sections: readonly Section[], n: number): Vec3 {
+function headingAt(sections: readonly TrackedSection[], n: number): Vec3 {
   return normalized(subtract(sections[n].centre, sections[Math.max(0, n - HEADING_STEPS)].centre));
 }
 
 /** Runs the particle filter from `start` for as long as it finds a vessel, and cuts it back to the last good step. */
 export function follow(
   { scene, network, draw }: Field,
-  start: Section,
+  start: TrackedSection,
   { longestMm = LONGEST_RUN_MM, calibreMm = Math.max(2.2, start.radiusMm), avoidsTree = true } = {},
 ): Trace {
   const particles = new Particles(scene, start, start.level, draw);
   const steps: Generation[] = [];
-  const sections: Section[] = [];
+  const sections: TrackedSection[] = [];
   const forks: { pose: Pose; step: number }[] = [];
   const usual: Usual = { level: start.level, lastingLevel: start.level, radiusMm: calibreMm, enhancement: 0 };
   let [sum, best, bestSteps, lowest] = [0, 0, 0, 0];
@@ -136,7 +137,11 @@ export function follow(
 }
 
 /** Runs the filter from `start` until it enters the tree, and gives the way there, or nothing if it does not arrive. */
-export function followToTree({ scene, network, draw }: Field, start: Section, longestMm: number): Pose[] | undefined {
+export function followToTree(
+  { scene, network, draw }: Field,
+  start: TrackedSection,
+  longestMm: number,
+): Pose[] | undefined {
   const particles = new Particles(scene, start, start.level, draw);
   const steps: Generation[] = [];
   while (steps.length * STEP_MM < longestMm) {

@@ -1,3 +1,4 @@
+import { least } from 'd3-array';
 import { resampled, tangentAt } from '../../core/geometry/polyline';
 import { distance } from '../../core/geometry/vec3';
 import { childrenOf } from '../../core/vessels/tree';
@@ -5,8 +6,8 @@ import type { Branch, BranchId, VesselTree } from '../../core/vessels/tree';
 import { branchesFrom } from './branches';
 import { Network } from './network';
 import type { Node } from './network';
-import { reversed, STEP_MM } from './particles';
 import { aortaAt } from './pools';
+import { reversed, STEP_MM } from './pose';
 import { gapBetween } from './root';
 import type { Scene } from './scene';
 import { measureSection } from './section';
@@ -27,7 +28,7 @@ export class Forest {
           const pose = { centre, tangent: tangentAt(points, n, 4), radiusMm: Math.max(radii[n], 1.3 * scene.blurMm) };
           return { ...measureSection(scene, pose), ...pose };
         });
-        const [origin] = above.toSorted((a, b) => distance(a.centre, points[0]) - distance(b.centre, points[0]));
+        const origin = least(above, ({ centre }) => distance(centre, points[0]));
         const nodes = this.network.add(sections, origin);
         for (const node of nodes) this.branchOf.set(node, branch);
         plant(branch.id, nodes);
@@ -66,7 +67,7 @@ export class Forest {
           tangent: tangentAt(points, points.length - 1, 6),
           radiusMm: 0,
         });
-      const feeder = fresh.toSorted((a, b) => gapTo(a) - gapTo(b)).at(0);
+      const feeder = least(fresh, gapTo);
       if (!feeder || gapTo(feeder) === Infinity || aortaAt(this.scene, reversed(start))) return branch;
       return {
         ...branch,

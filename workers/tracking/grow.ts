@@ -2,14 +2,15 @@ import { distance, dot } from '../../core/geometry/vec3';
 import { candidateFrom, isNearTip } from './candidate';
 import { evidenceOf } from './evidence';
 import type { Field, Trace } from './follow';
-import { gapLeads, settled, sharpBends, wallLeads } from './leads';
+import { gapLeads, sharpBends, wallLeads } from './leads';
 import type { Lead } from './leads';
 import { downstreamOf, Network } from './network';
 import type { Node } from './network';
 import { poolsAhead } from './pools';
 import { typical } from './section';
-import type { Section } from './section';
+import type { TrackedSection } from './section';
 import { arterialSteps, hasSlipped, leadTo } from './slips';
+import { settled } from './tubes';
 import { looksLikeVein } from './veins';
 import { objectionTo } from './vetting';
 
@@ -23,7 +24,7 @@ export class Growth {
   /** The ends and bends that need no continuation any more. */
   private readonly spent = new Set<Node | undefined>();
   private readonly mostNodes: number;
-  private readonly failed: Section[] = [];
+  private readonly failed: TrackedSection[] = [];
 
   /** While the tree is not `rooted`, a branch may be what feeds it, and so be wider than the one that it leaves. */
   constructor(
@@ -34,7 +35,7 @@ export class Growth {
   }
 
   /** Adds a run to the tree, and looks for leads along its wall and beyond its end. */
-  accept(sections: Section[], { ending, forks }: Pick<Trace, 'ending' | 'forks'>, parent?: Node): Node[] {
+  accept(sections: TrackedSection[], { ending, forks }: Pick<Trace, 'ending' | 'forks'>, parent?: Node): Node[] {
     const { scene, network } = this.field;
     const nodes = network.add(sections, parent);
     const tip = nodes[nodes.length - 1];
@@ -62,7 +63,7 @@ export class Growth {
     const { scene, network } = this.field;
     if (network.covers(start.centre, 0.3) || evidenceOf(scene, start) < -0.3) return false;
     if (tip) return !this.spent.has(tip);
-    const isRepeat = (other: Section): boolean =>
+    const isRepeat = (other: TrackedSection): boolean =>
       distance(other.centre, start.centre) < 0.8 && dot(other.tangent, start.tangent) > 0.8;
     return !this.veins.covers(start.centre) && !this.failed.some(isRepeat);
   }

@@ -1,28 +1,19 @@
 import { framesAlong } from '../../core/geometry/polyline';
-import { distance, dot, lerp, moved, normalized, subtract } from '../../core/geometry/vec3';
-import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
+import { dot, lerp, moved, normalized, subtract } from '../../core/geometry/vec3';
 import { fan, spokes } from '../../core/geometry/directions';
+import { median, near } from '../../core/statistics';
 import type { Field } from './follow';
 import type { Node } from './network';
 import { upstreamOf } from './network';
-import type { Pose } from './particles';
-import { near } from './refine';
-import { tubeContrast } from './ribbon';
 import { faintestContrast, spanOf } from './scene';
-import type { Scene } from './scene';
-import { measureSection } from './section';
-import type { Section } from './section';
-import { median } from '../../core/statistics';
+import type { TrackedSection } from './section';
+import { bestTube, settled, strongest } from './tubes';
 
 /** A place where a vessel may go on, worth a run of the filter. */
 export interface Lead {
-  start: Section;
+  start: TrackedSection;
   /** The end or the bend from which it would continue a branch, across a gap. Other leads are side branches. */
   tip?: Node;
-}
-
-export interface Fit extends Pose {
-  contrast: number;
 }
 
 /** The wall is searched on sleeves this far outside it: the nearer for branches that turn, the farther for those in calcium. */
@@ -41,39 +32,6 @@ const BEND_STEPS = 7;
 const BEND_COSINE = 0.85;
 const THINNEST_TO_BEND_MM = 1.1;
 const LEADS_ACROSS_A_GAP = 4;
-
-/** The tube through `centre` with the most contrast, among the directions and radii given. */
-export function bestTube(
-  scene: Scene,
-  centre: PatientPoint,
-  directions: readonly Vec3[],
-  radii: readonly number[],
-): Fit {
-  let best: Fit = { centre, tangent: directions[0], radiusMm: radii[0], contrast: -Infinity };
-  for (const radiusMm of radii) {
-    for (const tangent of directions) {
-      const contrast = tubeContrast(scene, centre, tangent, radiusMm);
-      if (contrast > best.contrast) best = { centre, tangent, radiusMm, contrast };
-    }
-  }
-  return best;
-}
-
-/** Centres a rough fit on its vessel, and turns it to run along it. */
-export function settled(scene: Scene, rough: Pose): Section {
-  const { centre, radiusMm } = measureSection(scene, rough);
-  return measureSection(scene, bestTube(scene, centre, fan(14, rough.tangent, 0.6), [Math.max(0.6, radiusMm)]));
-}
-
-/** The strongest `count` fits, no two closer than `apartMm`. */
-export function strongest(fits: Fit[], count: number, apartMm: number): Fit[] {
-  const kept: Fit[] = [];
-  for (const fit of fits.sort((a, b) => b.contrast - a.contrast)) {
-    if (kept.length === count) break;
-    if (kept.every(({ centre }) => distance(centre, fit.centre) > apartMm)) kept.push(fit);
-  }
-  return kept;
-}
 
 /** Whether a sample of an unrolled sleeve is the brightest of its neighbours, and stands `rise` above those further off. */
 function isPeak(sleeve: Float64Array[], row: number, column: number, rise: number): boolean {

@@ -1,11 +1,11 @@
 import { distance } from '../../core/geometry/vec3';
 import type { Vec3 } from '../../core/geometry/vec3';
-import type { Section } from './section';
+import type { TrackedSection } from './section';
 
 export type Ending = 'faded' | 'edge of scan' | 'blood pool' | 'lung' | 'left the heart' | 'vein' | 'another branch';
 
 /** A cross-section in its place in the tree. */
-export interface Node extends Section {
+export interface Node extends TrackedSection {
   parent?: Node;
   children: Node[];
   /** Why tracking stopped here. */
@@ -24,7 +24,7 @@ export class Network {
   private readonly cells = new Map<number, Node[]>();
 
   /** Adds a run of sections, which leaves `parent`. */
-  add(sections: readonly Section[], parent?: Node): Node[] {
+  add(sections: readonly TrackedSection[], parent?: Node): Node[] {
     return sections.map((section) => {
       const node: Node = { ...section, parent, children: [], ending: undefined };
       parent?.children.push(node);

@@ -1,3 +1,4 @@
+import { nearestIndex } from '../../core/geometry/polyline';
 import { distance, dot, moved, normalized, subtract } from '../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
 import { median } from '../../core/statistics';
@@ -5,17 +6,16 @@ import type { Pipe } from './aorta';
 import { fan } from '../../core/geometry/directions';
 import { follow } from './follow';
 import type { Field } from './follow';
-import { reversed } from './particles';
-import { bestTube, settled, strongest } from './leads';
-import type { Fit } from './leads';
 import { Network } from './network';
 import { aortaAt, discOf, poolLevel, rimDistances } from './pools';
 import type { Pool } from './pools';
+import { reversed } from './pose';
 import { refined } from './refine';
 import { faintestContrast, spanOf } from './scene';
 import type { Scene } from './scene';
 import { typical } from './section';
-import type { Section } from './section';
+import type { TrackedSection } from './section';
+import { bestTube, settled, strongest, type TubeFit } from './tubes';
 import { isAwash, LEAST_CLOSURE } from './vetting';
 
 const SIDES = ['left', 'right'] as const;
@@ -25,7 +25,7 @@ type Side = (typeof SIDES)[number];
 export interface Ostium {
   side: Side;
   /** A plain section near its origin. */
-  start: Section;
+  start: TrackedSection;
   origin: PatientPoint;
   merit: number;
 }
@@ -65,7 +65,7 @@ function rootAxis(scene: Scene, { discs }: Pipe): Pool[] {
 }
 
 /** The tubes just outside the aorta's wall. */
-function tubesOnWall(scene: Scene, axis: Pool[]): Fit[] {
+function tubesOnWall(scene: Scene, axis: Pool[]): TubeFit[] {
   const dimmest = scene.background + 0.5 * spanOf(scene);
   const tried = new Set<string>();
   return axis.flatMap((pool) => {
@@ -92,17 +92,13 @@ function tubesOnWall(scene: Scene, axis: Pool[]): Fit[] {
 /** The likeliest left and right coronary arteries that leave `pipe`: both, one or none. */
 export function ostiaOf({ scene, draw }: Field, pipe: Pipe): Ostium[] {
   const axis = rootAxis(scene, pipe);
-  const nearestOnAxis = (place: Vec3): PatientPoint =>
-    axis.reduce(
-      (best, { centre }) => (distance(centre, place) < distance(best, place) ? centre : best),
-      axis[0].centre,
-    );
+  const onAxis = axis.map(({ centre }) => centre);
   const field: Field = { scene, network: new Network(), draw };
   const seen = new Network();
   const ostia: Ostium[] = [];
   const fits = tubesOnWall(scene, axis).filter(({ contrast }) => contrast > 0.8 * faintestContrast(scene));
-  const sideOf = ({ centre }: Section): Side =>
-    dot(subtract(centre, nearestOnAxis(centre)), LEFTWARDS) > 0 ? 'left' : 'right';
+  const sideOf = ({ centre }: TrackedSection): Side =>
+    dot(subtract(centre, onAxis[nearestIndex(onAxis, centre)]), LEFTWARDS) > 0 ? 'left' : 'right';
   const starts = strongest(fits, SETTLED, 3)
     .map((fit) => settled(scene, settled(scene, fit)))
     .sort((a, b) => b.closure - a.closure);

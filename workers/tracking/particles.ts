@@ -1,29 +1,12 @@
-import { normalized, patientPoint, scaled, subtract } from '../../core/geometry/vec3';
-import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
+import { normalized, patientPoint } from '../../core/geometry/vec3';
 import { seededRandom } from '../../core/random';
 import { observeAppearance } from './appearance';
+import type { Pose } from './pose';
 import { addRibbon, RIBBON_SAMPLES, ribbonContrast, State } from './ribbon';
 import { denseLevel, faintestContrast, spanOf } from './scene';
 import type { Scene } from './scene';
 import { clamp } from '../../core/statistics';
 
-/** A place in a vessel. */
-export interface Pose {
-  centre: PatientPoint;
-  tangent: Vec3;
-  radiusMm: number;
-}
-
-export function reversed<Facing extends Pose>(pose: Facing): Facing {
-  return { ...pose, tangent: scaled(pose.tangent, -1) };
-}
-
-/** The direction in which a run sets out. */
-export function headingOf(run: readonly Pose[]): Vec3 {
-  return normalized(subtract(run[Math.min(run.length - 1, 10)].centre, run[0].centre));
-}
-
-export const STEP_MM = 0.7;
 /** Few particles hold a plain vessel. More are drawn as soon as it is in doubt. */
 export const PARTICLES = { plain: 64, first: 112, doubtful: 208 };
 const MIN_RADIUS_MM = 0.55;

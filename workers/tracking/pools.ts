@@ -1,7 +1,7 @@
 import { distance, dot, moved, normalized, perpendiculars, subtract } from '../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
 import { fan, spokes } from '../../core/geometry/directions';
-import type { Pose } from './particles';
+import type { Pose } from './pose';
 import { spanOf } from './scene';
 import type { Scene } from './scene';
 import { mean, median, quantile } from '../../core/statistics';

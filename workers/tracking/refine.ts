@@ -1,35 +1,21 @@
-import { resampled, tangentAt } from '../../core/geometry/polyline';
+import { eased, resampled, tangentAt } from '../../core/geometry/polyline';
 import { lerp, moved, subtract } from '../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
-import { STEP_MM } from './particles';
-import type { Pose } from './particles';
+import { clamp, median, near } from '../../core/statistics';
+import { STEP_MM, type Pose } from './pose';
 import { faintestContrast } from './scene';
 import type { Scene } from './scene';
 import { measureSection } from './section';
-import type { Section } from './section';
-import { clamp, median } from '../../core/statistics';
-
-/** The items within `reach` places of item `n`. */
-export function near<Item>(items: readonly Item[], n: number, reach: number): Item[] {
-  return items.slice(Math.max(0, n - reach), n + reach + 1);
-}
-
-function blurredOnce(points: readonly PatientPoint[]): PatientPoint[] {
-  return points.map((point, n) =>
-    n === 0 || n === points.length - 1 ? point : lerp(point, lerp(points[n - 1], points[n + 1], 0.5), 0.5),
-  );
-}
+import type { TrackedSection } from './section';
 
 /** Smooths a line, and then puts back the smooth part of what that removed, so that its bends are not cut. */
-export function smoothedLine(points: readonly PatientPoint[], passes: number): PatientPoint[] {
-  const blurred = (line: readonly PatientPoint[]): PatientPoint[] =>
-    Array.from({ length: passes }).reduce<PatientPoint[]>(blurredOnce, [...line]);
-  const once = blurred(points);
-  const twice = blurred(once);
+export function smoothedWithBends(points: readonly PatientPoint[], passes: number): PatientPoint[] {
+  const once = eased(points, passes);
+  const twice = eased(once, passes);
   return once.map((point, n) => moved(point, subtract(point, twice[n])));
 }
 
-function measuredAlong(scene: Scene, points: PatientPoint[], radii: number[], direction: Vec3): Section[] {
+function measuredAlong(scene: Scene, points: PatientPoint[], radii: number[], direction: Vec3): TrackedSection[] {
   return points.map((centre, n) =>
     measureSection(scene, {
       centre,
@@ -40,9 +26,9 @@ function measuredAlong(scene: Scene, points: PatientPoint[], radii: number[], di
 }
 
 /** The filter's path, moved onto the centre of the lumen and measured at even steps. */
-export function refined(scene: Scene, poses: readonly Pose[]): Section[] {
+export function refined(scene: Scene, poses: readonly Pose[]): TrackedSection[] {
   const path = {
-    points: smoothedLine(
+    points: smoothedWithBends(
       poses.map(({ centre }) => centre),
       2,
     ),
@@ -54,6 +40,6 @@ export function refined(scene: Scene, poses: readonly Pose[]): Section[] {
   const centres = sections.map(({ centre, contrast }, n) =>
     lerp(points[n], centre, clamp(contrast / faintestContrast(scene) - 0.3, 0, 1)),
   );
-  const line = smoothedLine(centres, 4);
+  const line = smoothedWithBends(centres, 4);
   return sections.map((section, n) => ({ ...section, centre: line[n] }));
 }

@@ -1,23 +1,23 @@
+import { least } from 'd3-array';
 import { distance, dot, normalized, subtract } from '../../core/geometry/vec3';
 import { median, quantile } from '../../core/statistics';
 import { follow } from './follow';
 import type { Field } from './follow';
 import { originAmong } from './candidate';
 import { Growth } from './grow';
-import { reversed, STEP_MM } from './particles';
 import { Network, upstreamOf } from './network';
 import type { Node } from './network';
-import type { Pose } from './particles';
 import { aortaAt, axisNear, isWithinAorta } from './pools';
 import type { Pool } from './pools';
+import { reversed, STEP_MM, type Pose } from './pose';
 import { refined } from './refine';
 import type { Scene } from './scene';
-import type { Section } from './section';
+import type { TrackedSection } from './section';
 
 /** Where the vessel of a click gets its blood: from the aorta, from a tree that is there already, or from nowhere seen. */
 export interface Root {
   /** The sections from there to the click. */
-  trunk: Section[];
+  trunk: TrackedSection[];
   aorta?: Pool;
   joint?: Node;
 }
@@ -32,7 +32,7 @@ function calibreAt(tip: Node): number {
 }
 
 /** An artery that leaves at a tangent leads the filter on into the sinus. This is its trunk without that stretch. */
-function fromWall(scene: Scene, trunk: Section[]): Section[] {
+function fromWall(scene: Scene, trunk: TrackedSection[]): TrackedSection[] {
   const inside = trunk
     .slice(0, Math.min(OVERSHOOT_STEPS, trunk.length - 1))
     .findLastIndex(({ centre }) => isWithinAorta(scene, centre));
@@ -53,7 +53,7 @@ function jointFor(tree: Network, end: Node): Node | undefined {
     .within(end.centre, LONGEST_GAP_MM)
     .filter((node) => node.children.length === 0 && gapBetween(end, node) < Infinity);
   const walls = tree.within(end.centre, 4);
-  const tip = tips.sort((a, b) => gapBetween(end, a) - gapBetween(end, b)).at(0);
+  const tip = least(tips, (other) => gapBetween(end, other));
   return walls.length > 0 && !(tip && walls.includes(tip)) ? originAmong(walls, reversed(end)) : tip;
 }
 
@@ -64,8 +64,8 @@ function jointFor(tree: Network, end: Node): Node | undefined {
  */
 export function findRoot(
   { scene, network: tree, draw }: Field,
-  start: Section,
-  onFirst: (run: Section[]) => void,
+  start: TrackedSection,
+  onFirst: (run: TrackedSection[]) => void,
   mostMm = Infinity,
 ): Root {
   const field: Field = { scene, network: new Network(), draw };
@@ -76,7 +76,7 @@ export function findRoot(
   const arms = traces.map(({ poses }, n) => (poses.length > 1 ? refined(scene, poses).slice(1) : [ways[n]]));
   onFirst([...arms[1].toReversed(), ...arms[0]]);
   const runs = arms.map((arm, n) => growth.accept(arm, traces[n], hub));
-  const trunkFrom = (end: Node): Section[] => {
+  const trunkFrom = (end: Node): TrackedSection[] => {
     const nodes = upstreamOf(end, Infinity);
     // The hub faces the first run, and so away from the second.
     return nodes.map((node) => (node === hub && nodes.includes(runs[1][0]) ? node : reversed(node)));

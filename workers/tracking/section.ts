@@ -1,13 +1,13 @@
 import { moved, perpendiculars } from '../../core/geometry/vec3';
 import type { PatientPoint } from '../../core/geometry/vec3';
 import { spoke, spokes } from '../../core/geometry/directions';
-import type { Pose } from './particles';
+import type { Pose } from './pose';
 import { airLevel, blurAcross, denseLevel, dimmingBlur, spanOf } from './scene';
 import type { Scene } from './scene';
 import { clamp, mean, median } from '../../core/statistics';
 
 /** What a cross-section shows. Its `radiusMm` is at half the contrast, and so includes the blur. */
-export interface Section extends Pose {
+export interface TrackedSection extends Pose {
   /** The brightness at the centre, with calcium counted as blood. */
   level: number;
   /** How far the centre stands above its surroundings on both sides. It is 0 on an edge or in a sheet. */
@@ -34,14 +34,14 @@ const THINNEST_MM = 0.65;
 const profiles = new Float64Array(RAYS * SAMPLES);
 
 export function typical(
-  run: readonly Section[],
+  run: readonly TrackedSection[],
   measure: 'radiusMm' | 'level' | 'enhancement' | 'contrast' | 'closure' | 'airShare',
 ): number {
   return median(run.map((section) => section[measure]));
 }
 
 /** How far a run's lumen stands above fat. */
-export function heightOf({ background }: Scene, run: readonly Section[]): number {
+export function heightOf({ background }: Scene, run: readonly TrackedSection[]): number {
   return typical(run, 'level') - background;
 }
 
@@ -71,7 +71,7 @@ function fitCircle(walls: number[], trust: number[]): [radius: number, u: number
 }
 
 /** Measures the cross-section at `pose`, and centres it on the walls that it finds. */
-export function measureSection(scene: Scene, { centre, tangent, radiusMm }: Pose): Section {
+export function measureSection(scene: Scene, { centre, tangent, radiusMm }: Pose): TrackedSection {
   const { probe, background } = scene;
   const blurMm = blurAcross(scene, tangent);
   const plane = perpendiculars(tangent);

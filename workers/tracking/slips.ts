@@ -1,13 +1,12 @@
 import { dot } from '../../core/geometry/vec3';
-import { quantile } from '../../core/statistics';
+import { near, quantile } from '../../core/statistics';
 import { upstreamOf } from './network';
 import type { Node } from './network';
-import { headingOf } from './particles';
-import { near } from './refine';
+import { headingOf } from './pose';
 import { blurAcross } from './scene';
 import type { Scene } from './scene';
 import { heightOf, typical } from './section';
-import type { Section } from './section';
+import type { TrackedSection } from './section';
 import { BRIGHTEST_VEIN, COMPARED_STEPS, DIM_SHARE } from './veins';
 
 /** Longer than a stenosis, so that the calibre over this many steps is the healthy vessel's. */
@@ -28,7 +27,7 @@ const SWELLING_STEPS = 12;
 const VENOUS_ENHANCEMENT = 0.7;
 const AMONG_LUNG = 0.3;
 
-function calibreOf(run: readonly Section[]): number {
+function calibreOf(run: readonly TrackedSection[]): number {
   return quantile(
     run.map(({ radiusMm }) => radiusMm),
     0.7,
@@ -36,7 +35,7 @@ function calibreOf(run: readonly Section[]): number {
 }
 
 /** Arteries only taper, so a thin one that ends in a wide, dim tail has crossed over, and did so where it was faintest. */
-function stepsToWideTail(sections: readonly Section[]): number {
+function stepsToWideTail(sections: readonly TrackedSection[]): number {
   let calibreMm = Infinity;
   let [excess, firstWide] = [0, 0];
   for (let n = 0; n < sections.length && excess < ENDLESS_STEPS; n++) {
@@ -60,7 +59,7 @@ function stepsToWideTail(sections: readonly Section[]): number {
 }
 
 /** Past a stenosis or a step an artery goes on as it was. This is whether what follows a break is unlike it. */
-function isAnotherVessel(scene: Scene, before: Section[], beyond: Section[]): boolean {
+function isAnotherVessel(scene: Scene, before: TrackedSection[], beyond: TrackedSection[]): boolean {
   const first = beyond.slice(0, COMPARED_STEPS);
   const calibreMm = calibreOf(before);
   if (calibreMm < TERMINAL_MM) {
@@ -84,7 +83,7 @@ function isAnotherVessel(scene: Scene, before: Section[], beyond: Section[]): bo
   );
 }
 
-function stepsToFalseBreak(scene: Scene, sections: readonly Section[]): number {
+function stepsToFalseBreak(scene: Scene, sections: readonly TrackedSection[]): number {
   const at = sections.findIndex(({ contrast }, n) => {
     if (n < LEAST_STEPS_BEFORE_BREAK || n + BREAK.reachSteps >= sections.length) return false;
     const around = near(sections, n, BREAK.reachSteps);
@@ -101,13 +100,17 @@ function stepsToFalseBreak(scene: Scene, sections: readonly Section[]): number {
 }
 
 /** How many of `sections` come before the run strays from its artery. `lead` is the artery that it carries on. */
-export function arterialSteps(scene: Scene, sections: readonly Section[], lead: readonly Section[] = []): number {
+export function arterialSteps(
+  scene: Scene,
+  sections: readonly TrackedSection[],
+  lead: readonly TrackedSection[] = [],
+): number {
   const unbroken = Math.max(0, stepsToFalseBreak(scene, [...lead, ...sections]) - lead.length);
   return Math.min(unbroken, stepsToWideTail(sections));
 }
 
 /** The last stretch of the artery that ends at `node`, from upstream down. */
-export function leadTo(node: Node): Section[] {
+export function leadTo(node: Node): TrackedSection[] {
   return upstreamOf(node, CALIBRE_STEPS).reverse();
 }
 
@@ -115,7 +118,7 @@ export function leadTo(node: Node): Section[] {
  * A run may slip from an artery into a vein that touches it. That shows once the artery's own continuation is found:
  * `arm` then goes straight on from `fork`, and the `rest` of the run is wider than the artery was, but dimmer.
  */
-export function hasSlipped(scene: Scene, fork: Node, rest: Section[], arm: Section[]): boolean {
+export function hasSlipped(scene: Scene, fork: Node, rest: TrackedSection[], arm: TrackedSection[]): boolean {
   const behind = upstreamOf(fork, 2 * COMPARED_STEPS).slice(3);
   const [wide, narrow] = [rest, arm].map((run) => run.slice(0, COMPARED_STEPS));
   return (

@@ -6,7 +6,7 @@ import type { Volume } from '../../core/image/volume';
 import { median } from '../../core/statistics';
 import { nearestOnTubes } from '../../core/vessels/nearest-on-tree';
 import type { VesselTree } from '../../core/vessels/tree';
-import { nameBranches } from '../measurement/name-branches';
+import { nameBranches } from '../naming/name-branches';
 import { aortaCandidates } from './aorta';
 import type { Pipe } from './aorta';
 import { bridge } from './candidate';
@@ -26,7 +26,7 @@ import type { Root } from './root';
 import { isBeyondHeart, sceneAround } from './scene';
 import type { Scene } from './scene';
 import { measureSection } from './section';
-import type { Section } from './section';
+import type { TrackedSection } from './section';
 import { arterialSteps } from './slips';
 
 export interface TrackRequest {
@@ -75,7 +75,7 @@ function isTracked({ branches }: VesselTree, place: PatientPoint): boolean {
   return tube >= 0 && distanceMm < branches[tube].radii[segment] + SAME_VESSEL_MM;
 }
 
-function withRun(tree: VesselTree, scene: Scene, run: Section[]): VesselTree {
+function withRun(tree: VesselTree, scene: Scene, run: TrackedSection[]): VesselTree {
   const forest = new Forest(scene, tree);
   forest.network.add(run);
   return forest.grown();
@@ -96,7 +96,7 @@ interface Sourced extends Root {
   rooted: Field;
 }
 
-function sourced(tree: VesselTree, field: Field, start: Section, show: Show, mostMm = Infinity): Sourced {
+function sourced(tree: VesselTree, field: Field, start: TrackedSection, show: Show, mostMm = Infinity): Sourced {
   const forest = new Forest(field.scene, tree);
   const rooted = { ...field, network: forest.network };
   return { forest, rooted, ...findRoot(rooted, start, (run) => show(() => withRun(tree, field.scene, run)), mostMm) };
@@ -132,7 +132,7 @@ function sourceOfClick(
   volume: Volume,
   tree: VesselTree,
   field: Field,
-  { start, run }: { start: Section; run: Section[] },
+  { start, run }: { start: TrackedSection; run: TrackedSection[] },
   pipes: Pipe[],
   show: Show,
 ): Sourced | undefined {

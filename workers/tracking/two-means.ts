@@ -1,6 +1,7 @@
 import { distance } from '../../core/geometry/vec3';
 import { meanPose } from './particles';
-import type { Particles, Pose } from './particles';
+import type { Particles } from './particles';
+import type { Pose } from './pose';
 import { State } from './ribbon';
 
 /** In the joint space, a difference in direction counts as the gap that it opens over this length. */

@@ -6,10 +6,10 @@ import { follow } from './follow';
 import type { Field } from './follow';
 import { upstreamOf } from './network';
 import type { Network, Node } from './network';
-import { reversed, STEP_MM } from './particles';
+import { reversed, STEP_MM } from './pose';
 import { blurAcross, spanOf } from './scene';
 import { heightOf, typical } from './section';
-import type { Section } from './section';
+import type { TrackedSection } from './section';
 
 /** The steps on either side of a junction that are compared. */
 export const COMPARED_STEPS = 22;
@@ -49,7 +49,7 @@ function signsOfVein(
   const feeding = upstreamOf(parent, 2 * COMPARED_STEPS);
   const share = typical(first, 'enhancement') / Math.min(1, typical(feeding, 'enhancement'));
   const brightness = heightOf(scene, first) / heightOf(scene, feeding);
-  const widthInBlurs = (run: Section[]): number => typical(run, 'radiusMm') / blurAcross(scene, run[0].tangent);
+  const widthInBlurs = (run: TrackedSection[]): number => typical(run, 'radiusMm') / blurAcross(scene, run[0].tangent);
   const isWide = widthInBlurs(first) > 2.4 && typical(first, 'radiusMm') > 0.88 * typical(feeding, 'radiusMm');
   // Near the apex, arteries and veins end side by side.
   const isPastThinEnd = widthInBlurs(feeding) < 2.1;

@@ -5,12 +5,12 @@ import { evidenceOf } from './evidence';
 import type { Field } from './follow';
 import { upstreamOf } from './network';
 import type { Node } from './network';
-import { STEP_MM } from './particles';
 import { aortaAt, poolsAhead } from './pools';
+import { STEP_MM } from './pose';
 import { blurAcross } from './scene';
 import type { Scene } from './scene';
 import { heightOf, typical } from './section';
-import type { Section } from './section';
+import type { TrackedSection } from './section';
 
 const FIRST_STEPS = 22;
 /** A branch needs this much evidence clear of the tree, and more for each millimetre of gap before it. */
@@ -27,12 +27,12 @@ const MOST_BRIGHTENING = 1.45;
 /** With lung on this share of its sides, a vessel must be seen to join its parent. */
 const LUNG_VESSEL_AIR = 0.35;
 
-function isThin(scene: Scene, run: readonly Section[]): boolean {
+function isThin(scene: Scene, run: readonly TrackedSection[]): boolean {
   return typical(run, 'radiusMm') < 1.75 * blurAcross(scene, run[0].tangent);
 }
 
 /** Whether a run lies in bright blood, like a trabecula or a lobe of the appendage. A septal branch is thinner. */
-export function isAwash(scene: Scene, run: readonly Section[], leastClosure: number): boolean {
+export function isAwash(scene: Scene, run: readonly TrackedSection[], leastClosure: number): boolean {
   const closure = quantile(
     run.map((section) => section.closure),
     0.65,

@@ -1,6 +1,7 @@
 import type { editingContract } from '../../../core/contract/editing';
 import type { Handlers } from '../../../core/contract/method';
 import { OPERATION_NAMES } from '../../../core/editing/operations';
+import { NO_RUNS } from '../../../core/image/runs';
 import { union } from '../../../core/image/set-operations';
 import { TRACKED } from '../../../core/work/work';
 import { voxelsToToggle } from '../../editing/edit';
@@ -14,7 +15,7 @@ export const editingHandlers: Handlers<typeof editingContract, Session> = {
     return study.inTurn(async () => {
       const request = {
         volume: study.scan.volume,
-        runs: id === null ? new Uint32Array() : study.runsOf(id),
+        runs: id === null ? NO_RUNS : study.runsOf(id),
         operation,
         other: 'otherId' in operation ? study.runsOf(operation.otherId) : undefined,
       };

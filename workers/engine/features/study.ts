@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Handlers } from '../../../core/contract/method';
 import { VOXEL_CHUNK_BYTES } from '../../../core/contract/study';
 import type { studyContract } from '../../../core/contract/study';
+import { NO_RUNS } from '../../../core/image/runs';
 import { version } from '../../../package.json';
 import { listSeries } from '../../formats/open';
 import { phantomJob } from '../../jobs/phantom';
@@ -78,7 +79,7 @@ export const studyHandlers: Handlers<typeof studyContract, Session> = {
     await study.inTurn(async () => {
       await session.autosave.keepAside(scanKey);
       const { work, masks } = mergedWork(study.saved, theirs);
-      const contents = Object.fromEntries(work.segmentations.map(({ id }) => [id, masks[id] ?? new Uint32Array()]));
+      const contents = Object.fromEntries(work.segmentations.map(({ id }) => [id, masks[id] ?? NO_RUNS]));
       study.commit({ label: 'Open workspace', work, contents });
     });
   },

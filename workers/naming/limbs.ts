@@ -1,3 +1,4 @@
+import { greatest } from 'd3-array';
 import { arcLengths, lengthOf, nearestOnLine } from '../../core/geometry/polyline';
 import { distance, lerp } from '../../core/geometry/vec3';
 import { childrenOf } from '../../core/vessels/tree';
@@ -77,8 +78,7 @@ export function limbsOf(tree: VesselTree): Limb[] {
 export function follow(start: Limb, score: (child: Limb, soFar: Limb[]) => number): Limb[] {
   const limbs = [start];
   for (let { children } = start; children.length > 0; { children } = limbs[limbs.length - 1]) {
-    const scores = children.map((child) => score(child, limbs));
-    limbs.push(children[Math.max(0, scores.indexOf(Math.max(...scores)))]);
+    limbs.push(greatest(children, (child) => score(child, limbs)) ?? children[0]);
   }
   return limbs;
 }
