@@ -35,6 +35,11 @@ describe('the lumen', () => {
     expect(Math.abs(lesions[0].position[2] - 30)).toBeLessThan(2);
   });
 
+  it('finds the blur of a soft kernel, far from the usual one', () => {
+    const scan = { radius: narrowed(54, 12), spacing: [0.54, 0.54, 0.5], bedHu: -80, blood: () => 420, noiseHu: 14 };
+    expect(Math.abs(read(tubeScan({ ...scan, blurMm: 0.57 })).blurMm.inPlane - 0.57)).toBeLessThan(0.07);
+  });
+
   it('does not take fading contrast for a stenosis', () => {
     expect(read(tubeScan({ blood: (z) => 420 - 3.5 * z })).lesions).toEqual([]);
   });
@@ -150,6 +155,11 @@ describe('corrections', () => {
     expect(section.areaMm2).toBeCloseTo(4, 6);
     for (const [px, py] of outlineOf(section)) expect(Math.max(Math.abs(px - x), Math.abs(py - y))).toBeCloseTo(1, 6);
     expect(after.lesions[0].band).toBe('25-49');
+  });
+
+  it('still assesses a wide vessel whose reference is moved under 1.5 mm', () => {
+    const references = [{ branch: 'tube', position: lesion.position, diameterMm: 1.2 }];
+    expect(kindsOf(read(scan, { contours: [], references }).vessels[0])).not.toContain('small');
   });
 
   it('grades against a moved reference', () => {

@@ -81,7 +81,10 @@ export function calibrated(start: Scanner, courses: readonly Course[]): Scanner 
       plane,
       ...fitSection(trial, plane, unknowns, 'plain', openMinded(unknowns[BLOOD]), 3),
     }));
+  // A fit that has not settled gains more from a further step than from the right blur.
+  chosen = refitted(scanner);
   for (const [inPlane, acrossSlices] of [
+    [1, 1],
     [1, 1],
     [0, 1],
     [1, 0],
@@ -93,8 +96,9 @@ export function calibrated(start: Scanner, courses: readonly Course[]): Scanner 
         acrossSlices: Math.max(0.05, scanner.blurMm.acrossSlices + acrossSlices * mm),
       },
     });
-    const [less, same, more] = [refitted(shifted(-TRIAL_MM)), chosen, refitted(shifted(TRIAL_MM))].map((fits) =>
-      mean(fits.map(({ misfitHu }) => Math.log(misfitHu + 1))),
+    // The geometric mean of the squared misfits is a parabola in the blur. Their logarithm is not, far from the best.
+    const [less, same, more] = [-TRIAL_MM, 0, TRIAL_MM].map((mm) =>
+      Math.exp(2 * mean(refitted(shifted(mm)).map(({ misfitHu }) => Math.log(misfitHu + 1)))),
     );
     const vertex = (less - more) / (2 * Math.max(less + more - 2 * same, 1e-9));
     scanner = shifted(TRIAL_MM * clamp(vertex, -2.5, 2.5));

@@ -69,7 +69,7 @@ export function readVessel(
     // What a section through a fork holds beyond the vessel's own width is the other branch.
     const isMouth =
       !nearDrawn[n] && (n < course.insideParent || (course.atFork[n] && section.diameterMm > automatic[n]));
-    if (referenceMm[n] < LEAST_GRADED_DIAMETER_MM) doubts[n] ??= 'small';
+    if (Math.max(referenceMm[n], automatic[n]) < LEAST_GRADED_DIAMETER_MM) doubts[n] ??= 'small';
     else if (!nearDrawn[n] && isTooFaint(scanner, measured, n, automatic[n])) doubts[n] ??= 'faint';
     const lumen = isMouth ? withArea(section, (Math.PI * automatic[n] ** 2) / 4) : section;
     // Inside the parent the contour is only the reference, and would take in the parent's calcium or struts.
