@@ -14,6 +14,8 @@ declare module '@cornerstonejs/codec-*' {
     decode: () => void;
     getDecodedBuffer: () => Uint8Array;
   }
-  const load: (options: { print: () => void; printErr: () => void }) => Promise<Record<string, new () => WasmDecoder>>;
+  const load: (
+    options: Record<'print' | 'printErr', (line: string) => void>,
+  ) => Promise<Record<string, new () => WasmDecoder>>;
   export default load;
 }

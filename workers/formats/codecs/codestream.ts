@@ -17,7 +17,7 @@ interface Segment {
 export const START_OF_SCAN = 0xda;
 const MOST_SEGMENTS = 1000;
 const JPEG_START = 0xffd8;
-const JPEG_2000_START = Buffer.from('ff4fff51', 'hex');
+export const JPEG_2000_START = Buffer.from('ff4fff51', 'hex');
 /** The start-of-frame markers of JPEG's Huffman and arithmetic processes, and of JPEG-LS. */
 const FRAME_MARKERS = [0xc0, 0xc1, 0xc2, 0xc3, 0xc9, 0xca, 0xcb, 0xf7];
 

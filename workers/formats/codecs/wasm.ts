@@ -7,14 +7,16 @@ type CodecModule = Promise<{ default: typeof loadCodec }>;
 const loaded = new Map<string, Promise<Decoder>>();
 
 async function startDecoder(className: string, module: CodecModule): Promise<Decoder> {
-  const silent = (): void => undefined;
-  const decoder = new (await (await module).default({ print: silent, printErr: silent }))[className]();
+  // The JPEG 2000 decoders only print that they failed, and leave the last frame's pixels in their buffer.
+  let hasFailed = false;
+  const print = (line: string): void => void (hasFailed ||= line.includes('failed'));
+  const decoder = new (await (await module).default({ print, printErr: print }))[className]();
   return (encoded, shape) => {
     const bits = checkCodestream(encoded, shape);
     try {
       decoder.getEncodedBuffer(encoded.length).set(encoded);
       decoder.decode();
-
+      if (hasFailed) throw new Error('The codestream does not decode.');
       const values = decoder.getDecodedBuffer();
       return {
         values: new Uint8Array(values.buffer, values.byteOffset, values.length),
