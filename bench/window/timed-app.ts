@@ -6,8 +6,9 @@ import type { Bench, Row } from '../measure';
 import { installProbe, probe, timePress } from './probe';
 import type { ProbeCall } from './probe';
 import type { BenchScan } from './scans';
+import type { Usage } from './usage';
+import { watchUsage } from './usage';
 
-const SAMPLE_MS = 200;
 /** Longer than any wait of the window's own before it asks for a surface or a score. */
 const QUIET_MS = 500;
 const QUIET_SHARE_OF_A_CORE = 0.1;
@@ -26,6 +27,7 @@ export class TimedApp {
     readonly app: App,
     readonly scan: BenchScan,
     readonly bench: Bench,
+    readonly usage: Usage,
   ) {
     this.page = app.page;
   }
@@ -35,7 +37,7 @@ export class TimedApp {
     try {
       await app.page.getByRole('toolbar').waitFor();
       await installProbe(app.page);
-      const timed = new TimedApp(app, scan, bench);
+      const timed = new TimedApp(app, scan, bench, await watchUsage(app));
       await timed.settle();
       await jobs(timed);
       if (app.pageErrors.length > 0) throw new Error(app.pageErrors[0]);
@@ -44,19 +46,10 @@ export class TimedApp {
     }
   }
 
-  /** The memory of all of the app's processes, and the processor time that they have had. */
-  async usage(): Promise<{ mb: number; cpuSeconds: number }> {
-    const processes = await this.app.electron.evaluate(({ app }) => app.getAppMetrics());
-    return {
-      mb: processes.reduce((sum, { memory }) => sum + memory.workingSetSize / 1024, 0),
-      cpuSeconds: processes.reduce((sum, { cpu }) => sum + (cpu.cumulativeCPUUsage ?? 0), 0),
-    };
-  }
-
   /** Waits until nothing is being computed or drawn. */
   async settle(): Promise<void> {
     for (let before = -Infinity; ; await this.page.waitForTimeout(QUIET_MS)) {
-      const { cpuSeconds } = await this.usage();
+      const { cpuSeconds } = this.usage;
       if (cpuSeconds - before < (QUIET_SHARE_OF_A_CORE * QUIET_MS) / 1000) return;
       before = cpuSeconds;
     }
@@ -65,26 +58,20 @@ export class TimedApp {
   /** Reports a row. Its memory and its stall also cover all that the job sets off, such as surfaces in 3D. */
   async job(name: string, time: () => Promise<number | Timing>): Promise<void> {
     await probe(this.page, 'longestTask');
-    let peakMb = 0;
-    const sample = async (): Promise<unknown> => this.usage().then(({ mb }) => (peakMb = Math.max(peakMb, mb)));
-    const sampling = setInterval(() => void sample().catch(() => undefined), SAMPLE_MS);
-    try {
-      const timing = await time();
-      const { seconds, peer, note }: Timing = typeof timing === 'number' ? { seconds: timing } : timing;
-      const ended = performance.now();
-      await this.settle();
-      const restSeconds = (performance.now() - ended - QUIET_MS) / 1000;
-      const stallMs = 1000 * (await probe(this.page, 'longestTask'));
-      const stall = `longest stall ${stallMs ? Math.round(stallMs) : `under ${LEAST_STALL_MS}`} ms`;
-      this.bench.report({
-        job: `Window, ${this.scan.name}: ${name}`,
-        ours: { seconds, peakMb },
-        peer,
-        note: [note, stall, `at rest ${restSeconds.toFixed(0)} s later`].filter(Boolean).join('; '),
-      });
-    } finally {
-      clearInterval(sampling);
-    }
+    this.usage.peakMb = this.usage.mb;
+    const timing = await time();
+    const { seconds, peer, note }: Timing = typeof timing === 'number' ? { seconds: timing } : timing;
+    const ended = performance.now();
+    await this.settle();
+    const restSeconds = (performance.now() - ended - QUIET_MS) / 1000;
+    const stallMs = 1000 * (await probe(this.page, 'longestTask'));
+    const stall = `longest stall ${stallMs ? Math.round(stallMs) : `under ${LEAST_STALL_MS}`} ms`;
+    this.bench.report({
+      job: `Window, ${this.scan.name}: ${name}`,
+      ours: { seconds, peakMb: this.usage.peakMb },
+      peer,
+      note: [note, stall, `at rest ${restSeconds.toFixed(0)} s later`].filter(Boolean).join('; '),
+    });
   }
 
   press(act: () => Promise<unknown>, ...until: ProbeCall): Promise<number> {

@@ -64,7 +64,7 @@ export async function measureReopening(timed: TimedApp, studies: number): Promis
       await close();
       if (study !== 2 && study !== studies) continue;
       await page.waitForTimeout(RELEASE_MS);
-      after.push(`${Math.round((await timed.usage()).mb)} MB after ${study}`);
+      after.push(`${Math.round(timed.usage.mb)} MB after ${study}`);
     }
     return { seconds: median(times), note: `closed: ${after.join(', ')}` };
   });

@@ -45,7 +45,7 @@ export const foundVolumeSchema = z.object({
   volume: listedVolumeSchema,
   /** The file, or the smallest folder, that opens it. */
   source: z.string(),
-  /** The file that holds its middle slice, and which of that file's frames or volumes to show. */
+  /** The file that holds its middle slice, and which of that file's frames, or of that archive's entries, to show. */
   preview: z.string(),
   previewIndex: z.number().int().nonnegative(),
 });

@@ -8,7 +8,7 @@ async function mayClose(window: BrowserWindow, engine: EngineProcess): Promise<b
   const { response } = await dialog.showMessageBox(window, {
     type: 'warning',
     message: 'Your latest work could not be saved.',
-    detail: 'Free some disk space, or use Save Workspace to put it on another disk.',
+    detail: 'Free some disk space, or put it on another disk with File → Save workspace as.',
     buttons: ['Keep Working', 'Quit Anyway'],
     cancelId: 0,
   });

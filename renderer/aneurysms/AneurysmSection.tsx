@@ -42,14 +42,14 @@ function Sac({ sac, name }: { sac: MeasuredSac; name: string }): ReactNode {
           ['Dome to neck', sac.domeToNeckRatio.toFixed(2)],
         ]}
       />
-      <Group gap={4} wrap="nowrap">
-        <Button variant="default" size="compact-xs" flex="auto" onClick={() => slide(NECK_STEP_MM)}>
+      <Group gap={4}>
+        <Button variant="default" size="compact-xs" flex="auto" px={3} onClick={() => slide(NECK_STEP_MM)}>
           Neck to dome
         </Button>
-        <Button variant="default" size="compact-xs" flex="auto" onClick={() => slide(-NECK_STEP_MM)}>
+        <Button variant="default" size="compact-xs" flex="auto" px={3} onClick={() => slide(-NECK_STEP_MM)}>
           Neck to vessel
         </Button>
-        <Button variant="default" size="compact-xs" flex="auto" onClick={() => void moveNeck(id)}>
+        <Button variant="default" size="compact-xs" flex="auto" px={3} onClick={() => void moveNeck(id)}>
           Reset neck
         </Button>
       </Group>

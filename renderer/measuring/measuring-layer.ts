@@ -10,7 +10,7 @@ import { openGrid, usePointer, useViews } from '../views/view-state';
 import { currentFigures, saveDraft, setDraft, useDraft } from './measuring-state';
 
 const COLOR = '#7ee7f2';
-const LINE_PIXELS = 15;
+const HANDLES_WITHIN_PIXELS = 45;
 const PARALLEL_COSINE = 0.9999;
 
 export function isParallel({ right, down }: Measurement, other: Pick<View, 'right' | 'down'>): boolean {
@@ -38,14 +38,15 @@ function draw(context: CanvasRenderingContext2D, view: View, measurement: Measur
   } else drawLine(context, points, COLOR);
   const pointer = usePointer.getState().at;
   // Only near the pointer, since they would hide the edges being measured.
-  if (pointer?.view.id === view.id && points.some((point) => canvasDistance(point, pointer.canvas) < 3 * LINE_PIXELS)) {
+  if (
+    pointer?.view.id === view.id &&
+    points.some((point) => canvasDistance(point, pointer.canvas) < HANDLES_WITHIN_PIXELS)
+  ) {
     for (const point of points) drawHandle(context, point, COLOR);
   }
   const [x, y] = isRegion ? [points[0][0] + radius, points[0][1]] : points.reduce((a, b) => (b[0] > a[0] ? b : a));
   const caveats = isRegion && useViews.getState().slabMm > 0 ? ['in the slice, not the slab'] : [];
-  [...currentFigures(measurement), ...caveats].forEach((figure, line, { length }) => {
-    drawLabel(context, view, figure, [x + 9, y + (line - (length - 1) / 2) * LINE_PIXELS], COLOR);
-  });
+  drawLabel(context, view, [...currentFigures(measurement), ...caveats].join('\n'), [x + 9, y], COLOR);
 }
 
 export const measuringLayer: Layer = {

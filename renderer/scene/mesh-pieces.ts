@@ -4,8 +4,8 @@
  */
 import type { Mesh } from '../../core/geometry/mesh';
 
-const MEAN_TRIANGLES = 2 ** 13;
-const MOST_TRIANGLES = 4 * MEAN_TRIANGLES;
+const MEAN_TRIANGLES = 2 ** 14;
+const MOST_TRIANGLES = 2 * MEAN_TRIANGLES;
 const GOLDEN_MULTIPLIER = 0x9e3779b1;
 
 export interface MeshPiece {

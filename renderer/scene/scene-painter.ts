@@ -81,7 +81,7 @@ class ScenePainter implements Painter {
     const { transfer, cropBox, showsVolume } = useScene.getState();
     const reduced = JSON.stringify([useSession.getState().study?.id, cropBox]);
     const view = JSON.stringify([this.view, this.context.canvas.width]);
-    const surfaces = this.surfaces.map(({ mesh, color }) => [identityOf(mesh), color]).join();
+    const surfaces = this.surfaces.map(({ mesh, color, leadMm }) => [identityOf(mesh), color, leadMm]).join();
     return { reduced, volume: JSON.stringify([reduced, view, transfer, showsVolume]), surfaces: view + surfaces };
   }
 

@@ -49,7 +49,7 @@ export class SceneRenderer {
 
   async drawSurfaces(surfaces: Shape[], view: View, pixels: number): Promise<Picture> {
     const canvas = canvasFor(view, pixels);
-    await this.surfaceActors.show(surfaces, () =>
+    await this.surfaceActors.show(surfaces, view, () =>
       this.stage.draw(this.stage.surfaceRenderer, view, canvasFor(view, 1), 0, 1),
     );
     await this.stage.draw(this.stage.surfaceRenderer, view, canvas, 0, canvas.height);

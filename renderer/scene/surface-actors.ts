@@ -4,9 +4,11 @@ import vtkActor from '@kitware/vtk.js/Rendering/Core/Actor';
 import vtkMapper from '@kitware/vtk.js/Rendering/Core/Mapper';
 import type vtkRenderer from '@kitware/vtk.js/Rendering/Core/Renderer';
 import { toRgba } from '@mantine/core';
-import { extent } from 'd3-array';
+import { extent, sort } from 'd3-array';
 import type { Mesh } from '../../core/geometry/mesh';
+import { scaled } from '../../core/geometry/vec3';
 import type { Shape } from '../shell/feature';
+import type { View } from '../views/view';
 import { addNormals, piecesOf } from './mesh-pieces';
 import type { MeshPiece } from './mesh-pieces';
 import { inTurns } from './pause';
@@ -29,48 +31,58 @@ function actorOf({ triangles }: MeshPiece, points: Float32Array, normals: Float3
   return actor;
 }
 
+async function split(mesh: Mesh): Promise<MeshPiece[]> {
+  const pieces: MeshPiece[] = [];
+  for await (const piece of inTurns(piecesOf(mesh))) pieces.push(piece);
+  return pieces;
+}
+
 /** The surfaces of a renderer. A piece's actor lives as long as some mesh that is shown has that piece. */
 export class SurfaceActors {
   private readonly actors = new Map<string, vtkActor>();
-  private keys = new Map<Mesh, string[]>();
+  private readonly pieces = new WeakMap<Mesh, MeshPiece[]>();
 
   constructor(private readonly renderer: vtkRenderer) {}
 
   /** `upload` is to draw the renderer, which then has just one new piece showing. */
-  async show(shapes: Shape[], upload: () => Promise<void>): Promise<void> {
-    for (const actor of this.actors.values()) actor.setVisibility(false);
-    const keys = new Map<Mesh, string[]>();
-    for (const { mesh } of shapes) keys.set(mesh, this.keys.get(mesh) ?? (await this.add(mesh, upload)));
-    this.keys = keys;
-    // Of two surfaces in the very same place, the later one shows.
-    const colors = new Map(shapes.flatMap(({ mesh, color }) => (keys.get(mesh) ?? []).map((key) => [key, color])));
+  async show(shapes: Shape[], { normal }: View, upload: () => Promise<void>): Promise<void> {
+    // Of two surfaces in the very same place, the leading one shows, or else the later one.
+    const owners = new Map<string, Shape>();
+    for (const shape of sort(shapes, ({ leadMm = 0 }) => leadMm)) {
+      const { mesh } = shape;
+      const pieces = this.pieces.get(mesh) ?? (await split(mesh));
+      this.pieces.set(mesh, pieces);
+      for (const { key } of pieces) owners.set(key, shape);
+    }
     for (const [key, actor] of this.actors) {
-      const color = colors.get(key);
-      if (color) {
-        const { r, g, b } = toRgba(color);
-        actor.getProperty().setColor(r / 255, g / 255, b / 255);
-        actor.setVisibility(true);
-      } else {
-        this.renderer.removeActor(actor);
-        this.actors.delete(key);
-      }
+      actor.setVisibility(false);
+      if (owners.has(key)) continue;
+      this.renderer.removeActor(actor);
+      this.actors.delete(key);
+    }
+    for (const { mesh } of shapes) await this.addMissing(mesh, upload);
+    for (const [key, { color, leadMm = 0 }] of owners) {
+      const { r, g, b } = toRgba(color);
+      const actor = this.actors.get(key);
+      actor?.getProperty().setColor(r / 255, g / 255, b / 255);
+      // The projection is parallel, so this changes only what hides what.
+      actor?.setPosition(...scaled(normal, -leadMm));
+      actor?.setVisibility(true);
     }
   }
 
-  private async add(mesh: Mesh, upload: () => Promise<void>): Promise<string[]> {
-    const pieces: MeshPiece[] = [];
+  private async addMissing(mesh: Mesh, upload: () => Promise<void>): Promise<void> {
+    const pieces = this.pieces.get(mesh) ?? [];
+    const missing = pieces.filter(({ key }) => !this.actors.has(key));
+    if (missing.length === 0) return;
     const normals = new Float32Array(mesh.points.length);
-    for await (const piece of inTurns(piecesOf(mesh))) {
-      pieces.push(piece);
-      addNormals({ points: mesh.points, triangles: piece.triangles }, normals);
-    }
-    for (const piece of pieces.filter(({ key }) => !this.actors.has(key))) {
+    for await (const { triangles } of inTurns(pieces)) addNormals({ points: mesh.points, triangles }, normals);
+    for (const piece of missing) {
       const actor = actorOf(piece, mesh.points, normals);
       this.actors.set(piece.key, actor);
       this.renderer.addActor(actor);
       await upload();
       actor.setVisibility(false);
     }
-    return pieces.map(({ key }) => key);
   }
 }

@@ -6,10 +6,13 @@ import { attempt } from '../session/notices';
 import { useSession } from '../session/store';
 import type { Layer } from '../shell/feature';
 import { shownSegmentations, useOverlay } from '../slices/segmentation-layer';
+import { openGrid } from '../views/view-state';
 import { pause } from './pause';
 
 /** A surface follows once its mask has rested for this long, so that a stroke is not slowed by it. */
 const REST_MS = 200;
+/** Two masks of one vessel differ by about this, and would otherwise mottle or hide each other. */
+const ACTIVE_LEAD_VOXELS = 2;
 
 /** The last surface of each segmentation, and the voxels that it was made from. */
 const useSurfaces = create<Record<string, { runs: Runs; mesh?: Mesh } | undefined>>(() => ({}));
@@ -36,6 +39,7 @@ export const surfaceLayer: Layer = {
     shownSegmentations().flatMap(({ id, color, mask }) => {
       const known = useSurfaces.getState()[id];
       if (known?.runs !== mask.runs && !isFetching) void fetchSurface(id, mask.runs);
-      return known?.mesh ? [{ mesh: known.mesh, color }] : [];
+      const leadMm = id === useSession.getState().activeId ? ACTIVE_LEAD_VOXELS * Math.max(...openGrid().spacing) : 0;
+      return known?.mesh ? [{ mesh: known.mesh, color, leadMm }] : [];
     }),
 };

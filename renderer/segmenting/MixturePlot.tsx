@@ -20,7 +20,7 @@ function plotOf(
     marginRight: 10,
     marginTop: 6,
     marginBottom: 20,
-    x: { domain: [start, start + counts.length * binWidth], ticks: 5, tickFormat: '~s', label: null },
+    x: { domain: [start, start + counts.length * binWidth], ticks: 5, tickFormat: '~r', label: null },
     // Vessels are a few voxels in a hundred, and would not show on a linear scale.
     y: {
       type: 'log',

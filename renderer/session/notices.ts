@@ -5,7 +5,7 @@ import { isCancellation, messageOf } from '../../core/errors';
 import { useHidesPatient, withoutFileNames } from './privacy';
 
 const STYLES = {
-  info: { color: 'blue', autoClose: 4000, role: 'status' },
+  info: { color: 'blue', autoClose: 4000, role: 'status', withCloseButton: false },
   warning: { color: 'yellow', autoClose: 12_000, role: 'status' },
   error: { color: 'red', autoClose: false, role: 'alert' },
 } as const;

@@ -3,7 +3,7 @@ import type { SampleKind, Source } from '../../core/contract/study';
 import { bridge, desktop } from './desktop';
 import { engine } from './engine';
 import { studyArrival } from './mirror';
-import { attempt } from './notices';
+import { attempt, notifySaved } from './notices';
 import { useSession } from './store';
 
 const WORKSPACE_FILTERS = [{ name: 'Ostium workspace', extensions: ['ostium'] }];
@@ -77,7 +77,9 @@ export async function saveWorkspace(): Promise<void> {
   await attempt(async () => {
     const title = 'Save the workspace';
     const file = await desktop.chooseFileToSave({ title, filters: WORKSPACE_FILTERS, defaultName: 'workspace.ostium' });
-    if (file) await engine.saveWorkspace({ file });
+    if (!file) return;
+    await engine.saveWorkspace({ file });
+    notifySaved(file);
   });
 }
 

@@ -12,7 +12,12 @@ export function StudySection(): ReactNode {
   const hidesPatient = useHidesPatient();
   if (!study) return null;
   const { series, source } = study;
-  const personal = { Patient: patientLabel(series), Study: series.studyDescription, Date: dateLabel(series.studyDate) };
+  const personal = {
+    Patient: patientLabel(series),
+    Study: series.studyDescription,
+    Date: dateLabel(series.studyDate),
+    Source: source.path.name,
+  };
   const facts = { ...(hidesPatient ? {} : personal), Series: seriesTitle(series), Voxels: gridLabel(series) };
   return (
     <Section title="Scan">

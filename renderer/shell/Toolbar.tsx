@@ -9,11 +9,11 @@ import { commandGroups, registry } from './registry';
 import { useHidesPatient } from '../session/privacy';
 
 function Patient(): ReactNode {
-  const series = useSession((state) => state.study?.series);
+  const study = useSession((state) => state.study);
   const hidesPatient = useHidesPatient();
   return (
     <Text size="sm" c="dimmed" truncate ta="right" flex={1} miw={0} px="xs">
-      {series && (hidesPatient ? 'Patient details hidden' : patientLabel(series))}
+      {study && (hidesPatient ? 'Patient details hidden' : patientLabel(study.series) || study.source.path.name)}
     </Text>
   );
 }

@@ -7,7 +7,7 @@ import { Contained } from './Contained';
 import { registry } from './registry';
 
 const SAMPLES = [
-  { kind: 'heart', icon: HeartPulse, name: 'Sample heart CT', invitation: 'Click a coronary artery to get its tree.' },
+  { kind: 'heart', icon: HeartPulse, name: 'Sample heart CT', invitation: 'Track and grade its coronary arteries.' },
   { kind: 'brain', icon: Brain, name: 'Sample brain angiogram', invitation: 'Segment its vessels with one button.' },
 ] as const;
 

@@ -75,6 +75,8 @@ export interface Tool extends Action {
 export interface Shape {
   mesh: Mesh;
   color: string;
+  /** It is drawn as if this much nearer to the eye, so that it shows through a surface that lies on it. */
+  leadMm?: number;
 }
 
 /** Layers are drawn in the features' order, again whenever the session, the views, or one of `stores` changes. */

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { useSession } from '../session/store';
 import type { PanelName } from './feature';
 
 export const DEFAULT_TOOL_ID = 'crosshairs';
@@ -22,3 +23,10 @@ export function showPanel(panel: PanelName | null): void {
 export function chooseTool(toolId = DEFAULT_TOOL_ID): void {
   useShell.setState({ toolId });
 }
+
+// A sample is there to be segmented, and a scan with no work on it has nothing to export.
+useSession.subscribe(({ study, work }, before) => {
+  if (!study || study === before.study || work.segmentations.length > 0) return;
+  if (study.source.truth) showPanel('Segment');
+  else if (useShell.getState().panel === 'Export') showPanel('Study');
+});

@@ -12,10 +12,8 @@ export function SliceCorners({ id }: { id: SliceId }): ReactNode {
   const { low, high } = useViews((state) => state.window);
   return (
     <>
-      <span className="view-text slice-place" style={{ top: 22, left: 9 }}>
-        {place}
-      </span>
-      <span className="view-text" style={{ bottom: 6, left: 9 }}>
+      <span className="view-text slice-place">{place}</span>
+      <span className="view-text grey-window">
         W {valueLabel(high - low)} L {valueLabel((low + high) / 2)}
       </span>
     </>

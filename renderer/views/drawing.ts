@@ -39,9 +39,9 @@ export function drawHandle(context: CanvasRenderingContext2D, at: CanvasPoint, c
 }
 
 /** The labels so far of the frame being drawn, which has a `View` of its own. */
-const placedLabels = new WeakMap<View, { left: number; right: number; y: number }[]>();
+const placedLabels = new WeakMap<View, { left: number; right: number; y: number; height: number }[]>();
 
-/** Text that starts at a point, or as near to it as fits in the view and clears the labels before it. */
+/** Lines of text that start at a point, or as near to it as fits in the view and clears the labels before them. */
 export function drawLabel(
   context: CanvasRenderingContext2D,
   view: View,
@@ -52,15 +52,22 @@ export function drawLabel(
   if (x < 0 || wantedY < 0 || x > view.width + 20 || wantedY > view.height + 20) return;
   Object.assign(context, { font: '12px system-ui, sans-serif', textBaseline: 'middle', lineJoin: 'round' });
   Object.assign(context, { strokeStyle: '#000c', lineWidth: 3, fillStyle: color });
-  const { width } = context.measureText(text);
+  const lines = text.split('\n');
+  const width = Math.max(...lines.map((line) => context.measureText(line).width));
+  const height = lines.length * LABEL_HEIGHT;
   const left = Math.min(x, view.width - width - 4);
   const placed = placedLabels.get(view) ?? [];
   const inColumn = placed.filter((other) => other.left < left + width + 2 && left < other.right + 2);
-  const isFree = (y: number): boolean => inColumn.every((other) => Math.abs(other.y - y) >= LABEL_HEIGHT);
-  const y = LABEL_SHIFTS.map((shift) => wantedY + shift * LABEL_HEIGHT).find(isFree) ?? wantedY;
-  placedLabels.set(view, [...placed, { left, right: left + width, y }]);
-  context.strokeText(text, left, y);
-  context.fillText(text, left, y);
+  const isFree = (y: number): boolean =>
+    inColumn.every((other) => Math.abs(other.y - y) >= (other.height + height) / 2);
+  const tallest = Math.max(height, ...inColumn.map((other) => other.height));
+  const y = LABEL_SHIFTS.map((shift) => wantedY + shift * tallest).find(isFree) ?? wantedY;
+  placedLabels.set(view, [...placed, { left, right: left + width, y, height }]);
+  lines.forEach((line, n) => {
+    const lineY = y + (n + 0.5) * LABEL_HEIGHT - height / 2;
+    context.strokeText(line, left, lineY);
+    context.fillText(line, left, lineY);
+  });
 }
 
 export function drawScaleBar(context: CanvasRenderingContext2D, view: View): void {

@@ -125,6 +125,8 @@ function showStudy({ volume, ...study }: OpenStudy): void {
     lastShown?.source.path.token === study.source.path.token && arePhases(lastShown.series, study.series);
   lastShown = study;
   if (isOtherPhase) return;
+  // A view that is taken from under the pointer hears of no leaving.
+  usePointer.setState({ at: null });
   const intensities = intensitiesOf(volume, study.series.modality);
   useViews.setState({
     cursor: toPatient(volume.grid, indexPoint(...perAxis((axis) => volume.grid.size[axis] >> 1))),

@@ -25,6 +25,11 @@ export const appArguments = (root: string, dataFolder: string, ...rest: string[]
   ...rest,
 ];
 
+/** For work in the main process that gives nothing. If that process was busy, its inspector can lose the answer. */
+export function ignoreLostAnswer(error: Error) {
+  if (!error.message.includes('Resulting promise was garbage collected')) throw error;
+}
+
 /** Starts the real, built app in a window of 1366×768. It needs a display: `npm test` provides one. */
 export async function launchApp({ open, dataFolder, flags = [], root = ROOT }: LaunchOptions = {}) {
   const folder = dataFolder ?? mkdtempSync(join(tmpdir(), 'ostium-data-'));
@@ -46,10 +51,12 @@ export async function launchApp({ open, dataFolder, flags = [], root = ROOT }: L
     pageErrors,
     /** Native dialogs are beyond the mouse's reach, so from now on each one answers with `path`. */
     answerDialogsWith: (path: string) =>
-      electron.evaluate(({ dialog }, chosen) => {
-        dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [chosen] });
-        dialog.showSaveDialog = async () => ({ canceled: false, filePath: chosen });
-      }, path),
+      electron
+        .evaluate(({ dialog }, chosen) => {
+          dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [chosen] });
+          dialog.showSaveDialog = async () => ({ canceled: false, filePath: chosen });
+        }, path)
+        .catch(ignoreLostAnswer),
     async close() {
       await electron.close();
       if (!dataFolder) rmSync(folder, { recursive: true, force: true });

@@ -2,6 +2,7 @@ import type { Page } from 'playwright-core';
 import type { PatientPoint, Vec3 } from '../../core/geometry/vec3';
 import { toCanvas, VIEW_NAMES } from '../../renderer/views/view';
 import type { View, ViewId } from '../../renderer/views/view';
+import { ignoreLostAnswer } from './app';
 import type { App } from './app';
 
 export const viewElement = (page: Page, id: ViewId) =>
@@ -77,7 +78,9 @@ export async function openScanIn(app: App, path: string) {
 
 /** Native menus are beyond the mouse's reach. */
 export const chooseMenuItem = ({ electron }: App, id: string) =>
-  electron.evaluate(({ Menu }, chosen) => Menu.getApplicationMenu()!.getMenuItemById(chosen)!.click(), id);
+  electron
+    .evaluate(({ Menu }, chosen) => Menu.getApplicationMenu()!.getMenuItemById(chosen)!.click(), id)
+    .catch(ignoreLostAnswer);
 
 /** The centre, in CSS pixels, and the area of what is bright in a view's image, or of what is red in its overlay. */
 export async function blobIn(page: Page, id: ViewId, what: 'bright' | 'red' | 'red overlay') {

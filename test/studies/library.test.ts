@@ -8,7 +8,7 @@ import { Library } from '../../main/studies/library';
 import { writeVolume } from '../../workers/formats/write-volume';
 import { previewOf } from '../../workers/studies/preview';
 import { surveyFolder } from '../../workers/studies/survey';
-import { slice } from '../formats/dicom-files';
+import { encodeFile, encodeZip, slice } from '../formats/dicom-files';
 import { folderMaker } from '../formats/opening';
 
 const folderOf = folderMaker();
@@ -25,6 +25,22 @@ describe('the study library', () => {
     const { entries } = await scan(library, join(root, 'a'));
     expect((await sources(library, entries)).sort()).toEqual([join(root, 'a'), join(root, 'ab')]);
     expect((await scan(library, root)).folders).toHaveLength(1);
+  });
+
+  it('lists the series in a ZIP, pictured as they are when unpacked, and passes over a damaged ZIP', async () => {
+    const slices = { top: slice(2, 70), middle: slice(1, 40), bottom: slice(0, 0), other: slice(0, 0, other) };
+    const zip = encodeZip(Object.fromEntries(Object.entries(slices).map(([name, each]) => [name, encodeFile(each)])), {
+      method: 8,
+    });
+    const root = folderOf({ 'in/Study.ZIP': zip, 'cut.zip': zip.subarray(0, 200), 'unpacked/middle': slices.middle });
+    const warnings = [];
+    const [unpacked, ...found] = await surveyFolder(root, { ...unattended, warn: (text) => warnings.push(text) });
+    expect(found.map(({ source }) => source)).toEqual(Array(2).fill(join('in', 'Study.ZIP')));
+    const stack = found.find(({ volume }) => volume.size[2] === 3);
+    expect(stack.previewIndex).toBe(1);
+    const pictureOf = ({ preview, previewIndex }) => previewOf({ path: join(root, preview), index: previewIndex });
+    expect(await pictureOf(stack)).toBe(await pictureOf(unpacked));
+    expect(warnings).toEqual([expect.stringContaining(': 1 of the files')]);
   });
 
   it('notices files that go, and follows those that move', async () => {
@@ -72,7 +88,7 @@ describe('the study library', () => {
     volume.voxels[4] = 9;
     const path = join(folderOf(), 'a.nii.gz');
     await writeVolume(path, volume, unattended);
-    const greys = Buffer.from(await previewOf({ path, frame: 0 }), 'base64');
+    const greys = Buffer.from(await previewOf({ path, index: 0 }), 'base64');
     expect([0, 63, 63 * 64, 64 * 64 - 1].map((corner) => greys[corner])).toEqual([0, 0, 0, 255]);
     expect(thumbnailOf(volume)).toBe(greys.toString('base64'));
   });

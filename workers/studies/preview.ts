@@ -3,16 +3,19 @@ import { PATIENT_AXES } from '../../core/geometry/grid';
 import type { Grid } from '../../core/geometry/grid';
 import { cross, patientPoint } from '../../core/geometry/vec3';
 import { thumbnailOf } from '../../core/studies/thumbnail';
+import { readStart } from '../formats/bytes';
 import { parseDicomFile } from '../formats/dicom/data-set';
 import { describeFrames } from '../formats/dicom/frame-header';
 import { framesOf } from '../formats/dicom/frames';
 import { withBytes } from '../formats/dicom/location';
+import type { Location } from '../formats/dicom/location';
 import { code } from '../formats/dicom/values';
 import { storeSamples } from '../formats/samples';
 import { readVoxelFileHeader } from '../formats/voxel-files/read-header';
 import { readVoxels } from '../formats/voxel-files/read-voxels';
 import { layOut } from '../formats/voxel-files/voxel-file';
 import type { VoxelFile } from '../formats/voxel-files/voxel-file';
+import { isZip, listZipEntries } from '../formats/zip';
 
 async function previewOfVoxelFile(file: VoxelFile): Promise<string> {
   // Taken as a stack of one-plane volumes, so that only the middle plane is kept.
@@ -22,11 +25,13 @@ async function previewOfVoxelFile(file: VoxelFile): Promise<string> {
   return thumbnailOf({ grid: { ...layOut(file).grid, size: flat.size }, voxels });
 }
 
-function previewOfFrame(path: string, frame: number): Promise<string> {
-  const name = basename(path);
-  return withBytes({ path, name }, async (bytes) => {
+/** With no frame given, the middle one. */
+function previewOfFrame(location: Location, wanted?: number): Promise<string> {
+  const { name } = location;
+  return withBytes(location, async (bytes) => {
     const file = parseDicomFile(bytes, name);
     const { rows, columns, count, decode } = framesOf(file, name);
+    const frame = wanted ?? count >> 1;
     const { plane, pixelMm = [1, 1], rescale } = describeFrames(file.dataSet, count)[frame];
     const voxels = new Float32Array(rows * columns);
     storeSamples(await decode(frame), rescale, voxels);
@@ -41,8 +46,11 @@ function previewOfFrame(path: string, frame: number): Promise<string> {
   });
 }
 
-/** The thumbnail of a DICOM file's frame, or of the first volume of another kind of file. */
-export function previewOf({ path, frame }: { path: string; frame: number }): Promise<string> {
+/** The thumbnail of a DICOM file's frame or an archive's entry of that index, or of the first volume of another file. */
+export async function previewOf({ path, index }: { path: string; index: number }): Promise<string> {
   const file = readVoxelFileHeader(path);
-  return file ? previewOfVoxelFile(file) : previewOfFrame(path, frame);
+  if (file) return previewOfVoxelFile(file);
+  const location = { path, name: basename(path) };
+  if (!isZip(readStart(path, 4))) return previewOfFrame(location, index);
+  return previewOfFrame({ ...location, entry: (await listZipEntries(path))[index] });
 }

@@ -3,8 +3,14 @@ import type { Location } from '../formats/dicom/location';
 import { readVoxelFileHeader } from '../formats/voxel-files/read-header';
 import { describeVolumes } from '../formats/voxel-files/voxel-file';
 
+export interface Surveyed {
+  found: FoundVolume[];
+  /** How many files were left out. */
+  unread: number;
+}
+
 /** A 4D file is listed once, by its first volume. Opening it shows the others. */
-export function describeVoxelFiles(locations: Location[]): { found: FoundVolume[]; unread: number } {
+export function describeVoxelFiles(locations: Location[]): Surveyed {
   const found = locations.flatMap(({ path, name }) => {
     try {
       const file = readVoxelFileHeader(path);

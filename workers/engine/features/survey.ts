@@ -11,5 +11,5 @@ export const surveyHandlers: Handlers<typeof surveyContract, Session> = {
     session.jobs.run(SURVEY_JOB, async (context) => surveyFolder(await session.pathToRead(folder), context)),
 
   previewOf: async ({ file, index }, session) =>
-    runTask('studies', 'previewOf', { path: await session.pathToRead(file), frame: index }, unattended),
+    runTask('studies', 'previewOf', { path: await session.pathToRead(file), index }, unattended),
 };
