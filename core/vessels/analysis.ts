@@ -74,6 +74,10 @@ export interface VesselAnalysis {
   band: StenosisBand | null;
 }
 
+/** Whether something wide enough to grade could not be read. */
+export const hasUnreadPart = ({ stretches }: VesselAnalysis): boolean =>
+  stretches.some(({ kind, reason }) => kind === 'not-assessed' && reason !== 'small');
+
 export interface Lesion {
   branch: BranchId;
   branchName: string | null;

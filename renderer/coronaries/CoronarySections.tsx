@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { useSession } from '../session/store';
 import { CommandButton } from '../shell/CommandButton';
 import { Section } from '../shell/Section';
+import { useViews } from '../views/view-state';
 import { BranchDetails } from './BranchDetails';
 import { useCoronaries } from './coronary-state';
 import { LesionTable } from './LesionTable';
@@ -24,11 +25,18 @@ function Dominance(): ReactNode {
 
 export function CoronarySections(): ReactNode {
   const tree = useSession((state) => state.work.tree);
+  const isHounsfield = useViews((state) => state.intensities.isHounsfield);
   return (
     <>
       <Section title="Coronaries" actions={<Dominance />}>
         <Group gap={6} wrap="nowrap">
-          <CommandButton id="find-arteries" variant={tree ? 'default' : 'filled'} flex="auto" px={4} fw={500}>
+          <CommandButton
+            id="find-arteries"
+            variant={isHounsfield && !tree ? 'filled' : 'default'}
+            flex="auto"
+            px={4}
+            fw={500}
+          >
             Find both trees
           </CommandButton>
           <CommandButton id="track" flex="auto" px={4} fw={500}>

@@ -1,7 +1,7 @@
 import { Table, Text, UnstyledButton } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { bandLabel } from '../../core/vessels/analysis';
-import type { Lesion, TreeAnalysis } from '../../core/vessels/analysis';
+import { bandLabel, hasUnreadPart } from '../../core/vessels/analysis';
+import type { Lesion, TreeAnalysis, VesselAnalysis } from '../../core/vessels/analysis';
 import { branchLabel } from '../../core/vessels/branch-label';
 import { Section } from '../shell/Section';
 import { chooseLayout } from '../views/view-state';
@@ -46,15 +46,15 @@ function LesionRows({ lesion }: { lesion: Lesion }): ReactNode {
 
 /** An empty table must not pass for a normal heart. */
 function gapsOf({ vessels, notFollowed }: TreeAnalysis): string {
-  const unread = vessels.filter(
-    ({ name, stretches }) =>
-      name && stretches.some(({ reason }) => reason && reason !== 'small' && reason !== 'unfollowed'),
-  );
-  return [
-    notFollowed.length > 0 && `Not followed, so not assessed: ${notFollowed.join(', ')}.`,
-    unread.length > 0 && `Not assessed in part: ${unread.map(({ name }) => name).join(', ')}.`,
-  ]
-    .filter(Boolean)
+  const named = (holds: (vessel: VesselAnalysis) => boolean): string[] =>
+    vessels.filter(holds).flatMap(({ name }) => name ?? []);
+  const endsWide = ({ stretches }: VesselAnalysis): boolean => stretches.some(({ reason }) => reason === 'unfollowed');
+  return Object.entries({
+    'Not followed, so not assessed': notFollowed,
+    'Ends while still wide, so blocked or not followed further': named(endsWide),
+    'Not assessed, in whole or in part': named(hasUnreadPart),
+  })
+    .flatMap(([gap, names]) => (names.length > 0 ? `${gap}: ${names.join(', ')}.` : []))
     .join(' ');
 }
 

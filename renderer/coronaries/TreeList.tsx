@@ -25,7 +25,7 @@ export function inListOrder(
   depth = 0,
 ): { branch: Branch; depth: number }[] {
   return childrenOf(tree, parent)
-    .sort((a, b) => rankOf(a) - rankOf(b))
+    .sort((a, b) => rankOf(a) - rankOf(b) || (a.name ?? '').localeCompare(b.name ?? '', 'en', { numeric: true }))
     .flatMap((branch) => [{ branch, depth }, ...inListOrder(tree, branch.id, depth + 1)]);
 }
 

@@ -1,3 +1,4 @@
+import { maxIndex, minIndex } from 'd3-array';
 import { clamp } from '../../core/statistics';
 import type { Peak } from './dense';
 import type { Fit } from './fit-section';
@@ -38,7 +39,7 @@ function fitBeside({ scanner, course, calibresMm, fit, fresh }: Fitter, n: numbe
     (_, side) => valueIn(scanner, course.planes[n], ...around((side * Math.PI) / 6, BESIDE_PEAK_MM)) || 0,
   );
   const shoulders = values.map((value, side) => value - values[(side + 6) % 12]);
-  return better(onLine, towards((shoulders.indexOf(Math.max(...shoulders)) * Math.PI) / 6));
+  return better(onLine, towards((maxIndex(shoulders) * Math.PI) / 6));
 }
 
 /** The sections of `span` with calcium beside their lumen, or undefined if there is no good sign of any. */
@@ -47,7 +48,7 @@ export function fitCalcium(fitter: Fitter, span: number[], peaks: (Peak | undefi
   const marked = span.flatMap((n) => (peaks[n] ? [{ n, peak: peaks[n] }] : []));
   if (marked.length < 2) return undefined;
   const fits = span.map((n) => {
-    const nearest = marked.reduce((best, other) => (Math.abs(other.n - n) < Math.abs(best.n - n) ? other : best));
+    const nearest = marked[minIndex(marked, (other) => Math.abs(other.n - n))];
     return fitBeside(fitter, n, nearest.peak, nearest.n === n ? 0.8 : 0.4);
   });
   // Two ovals have many near fits, so a section that is worse than its neighbour tries again from that one's.

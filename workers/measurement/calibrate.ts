@@ -1,3 +1,4 @@
+import { maxIndex } from 'd3-array';
 import { moved } from '../../core/geometry/vec3';
 import { linearSampler } from '../../core/image/sampler';
 import type { Volume } from '../../core/image/volume';
@@ -30,7 +31,7 @@ export function scannerOf(volume: Volume): Scanner {
   return {
     grid,
     sample: linearSampler(volume, NaN),
-    sliceAxis: oddness.indexOf(Math.max(...oddness)),
+    sliceAxis: maxIndex(oddness),
     blurMm: { inPlane: USUAL_BLUR_MM, acrossSlices: USUAL_BLUR_MM },
     noiseHu: USUAL_NOISE_HU,
   };

@@ -1,9 +1,9 @@
-import { lengthOf, resampled, tangentAt } from '../../core/geometry/polyline';
+import { lengthOf, nearestIndex, resampled, tangentAt } from '../../core/geometry/polyline';
 import type { Tube } from '../../core/geometry/polyline';
 import { distance, patientPoint } from '../../core/geometry/vec3';
 import type { PatientPoint } from '../../core/geometry/vec3';
-import { clamp, median } from '../../core/statistics';
-import { lineageOf } from '../../core/vessels/tree';
+import { clamp, median, near } from '../../core/statistics';
+import { parentsFirst } from '../../core/vessels/tree';
 import type { Branch, VesselTree } from '../../core/vessels/tree';
 import { planeAt } from './patch';
 import type { Plane, Scanner } from './patch';
@@ -46,22 +46,17 @@ export function smoothedLine(points: readonly PatientPoint[], sigma: number): Pa
 function evenTube(branch: Branch): Tube {
   const { points, radii } = resampled(branch, STEP_MM);
   const [least, most] = PLAUSIBLE_RADIUS_MM;
-  const around = (n: number): number => median(radii.slice(Math.max(0, n - 6), n + 7));
+  const around = (n: number): number => median(near(radii, n, 6));
   return { points: smoothedLine(points, 1.2), radii: radii.map((_, n) => clamp(around(n), least, most)) };
-}
-
-function nearestSection({ points }: Tube, target: PatientPoint): number {
-  return points.reduce((best, point, n) => (distance(point, target) < distance(points[best], target) ? n : best), 0);
 }
 
 /** Parents come before their children. */
 export function coursesOf(scanner: Scanner, tree: VesselTree): Course[] {
-  const depths = new Map(tree.branches.map((branch) => [branch, lineageOf(tree, branch.id).length]));
   const courses: Course[] = [];
-  for (const branch of tree.branches.toSorted((a, b) => (depths.get(a) ?? 0) - (depths.get(b) ?? 0))) {
+  for (const branch of parentsFirst(tree)) {
     const tube = evenTube(branch);
     const parent = courses.find((course) => course.branch.id === branch.parent);
-    const origin = parent ? nearestSection(parent, tube.points[0]) : 0;
+    const origin = parent ? nearestIndex(parent.points, tube.points[0]) : 0;
     const wide = smoothedLine(tube.points, 2);
     courses.push({
       ...tube,
@@ -85,7 +80,8 @@ export function coursesOf(scanner: Scanner, tree: VesselTree): Course[] {
     if (atEnd && siblings.every(({ origin }) => (course.origin - origin) * STEP_MM > 3)) continue;
     const outside = course.points.findIndex(
       (point) =>
-        distance(point, parent.points[nearestSection(parent, point)]) > parent.radii[course.origin] + MOUTH_MARGIN_MM,
+        distance(point, parent.points[nearestIndex(parent.points, point)]) >
+        parent.radii[course.origin] + MOUTH_MARGIN_MM,
     );
     course.insideParent = outside < 0 ? course.points.length : outside;
     markMouth(parent, course.origin, course, 0);
@@ -99,11 +95,11 @@ export function coursesOf(scanner: Scanner, tree: VesselTree): Course[] {
 /** Hides `other`, around its section `otherAt`, from the sections of `course` around `at`. */
 function markMouth(course: Course, at: number, other: Course, otherAt: number): void {
   const reach = MOUTH_LENGTH_MM / STEP_MM;
-  const near = ({ points }: Tube, centre: number): number[] =>
+  const inReach = ({ points }: Tube, centre: number): number[] =>
     [...points.keys()].filter((n) => Math.abs(n - centre) <= reach);
   const isParent = other === course.parent;
-  for (const n of near(course, at)) {
-    for (const m of near(other, otherAt)) {
+  for (const n of inReach(course, at)) {
+    for (const m of inReach(other, otherAt)) {
       const apartMm = distance(course.points[n], other.points[m]);
       if (apartMm < (isParent ? other.radii[m] + 0.5 * course.radii[n] : other.radii[m] + 0.3)) course.atFork[n] = true;
       const isInside = apartMm + other.radii[m] < course.radii[n] + 0.3;

@@ -1,4 +1,4 @@
-import { clamp, mean, median } from '../../core/statistics';
+import { clamp, mean, median, near } from '../../core/statistics';
 import { SURVEY_STRIDE } from './blood';
 import type { Course } from './course';
 import { firstGuess, fitSection } from './fit-section';
@@ -29,9 +29,7 @@ const MOST_STEPS = { plain: 6, stent: 8, calcium: 12 };
 
 export function fitterOf(scanner: Scanner, course: Course, survey: Fit[], bloodHu: number[]): Fitter {
   const radii = survey.map(({ unknowns }) => unknowns[RADIUS]);
-  const around = radii.map((_, n) =>
-    clamp(median(radii.slice(Math.max(0, n - CALIBRE_REACH), n + CALIBRE_REACH + 1)), 0.6, 3),
-  );
+  const around = radii.map((_, n) => clamp(median(near(radii, n, CALIBRE_REACH)), 0.6, 3));
   const surveyed = (n: number): number => Math.floor(n / SURVEY_STRIDE);
   const calibresMm = course.planes.map((_, n) => around[surveyed(n)]);
   return {

@@ -1,8 +1,10 @@
 import { InputError } from '../../core/errors';
 import { offsetAt } from '../../core/geometry/grid';
-import { lengthOf, resampled } from '../../core/geometry/polyline';
+import { resampled } from '../../core/geometry/polyline';
 import type { Volume } from '../../core/image/volume';
+import { LIMITS } from '../../core/limits';
 import { median } from '../../core/statistics';
+import { treeLengthMm } from '../../core/vessels/tree';
 import type { VesselTree } from '../../core/vessels/tree';
 import { bloodAlong, surveyOf } from './blood';
 import { aorticBloodHu, calibrated, scannerOf } from './calibrate';
@@ -24,8 +26,6 @@ const LEAST_SHARE_ON_VESSELS = 0.35;
 const LEAST_CONTRAST_HU = 40;
 /** Fat and muscle stored without their offset of -1024 lie well above this. */
 const BRIGHTEST_BED_HU = 700;
-/** Both coronary trees together are under 2 m long. */
-const LONGEST_TREE_MM = 20_000;
 
 function isOnVessel(scanner: Scanner, plane: Plane, radiusMm: number): boolean {
   const ring = (mm: number): number[] =>
@@ -38,8 +38,8 @@ function isOnVessel(scanner: Scanner, plane: Plane, radiusMm: number): boolean {
 }
 
 function refuseStrayTree({ grid }: Volume, tree: VesselTree): void {
-  if (tree.branches.reduce((sum, branch) => sum + lengthOf(branch.points), 0) > LONGEST_TREE_MM) {
-    throw new InputError(`The tree is too long to be a coronary tree. The limit is ${LONGEST_TREE_MM / 1000} m.`);
+  if (treeLengthMm(tree) > LIMITS.treeLengthMm) {
+    throw new InputError(`The tree is too long to be a coronary tree. The limit is ${LIMITS.treeLengthMm / 1000} m.`);
   }
   const points = tree.branches.flatMap((branch) => resampled(branch, 2).points);
   if (points.length === 0) throw new InputError('The tree has no branches.');

@@ -1,5 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { builtFile } from '../files/built-file';
+import { compiledKernel } from '../files/built-file';
 import { MOST_SAMPLES } from './patch';
 
 /** native-assets/kernels/gram.ts */
@@ -11,9 +10,7 @@ const PAGE_BYTES = 65_536;
 
 /** The normal equations of one Gauss-Newton step. */
 export class NormalEquations {
-  private readonly kernel = new WebAssembly.Instance(
-    new WebAssembly.Module(readFileSync(builtFile('kernels/gram.wasm'))),
-  ).exports as Kernel;
+  private readonly kernel = new WebAssembly.Instance(compiledKernel('gram')).exports as Kernel;
   /** A row for each sample: its weighted derivatives, then its weighted residual. */
   private readonly rows: Float32Array;
   private readonly products: Float32Array;

@@ -1,4 +1,4 @@
-import { median } from '../../core/statistics';
+import { median, near } from '../../core/statistics';
 import type { NotAssessedReason } from '../../core/vessels/analysis';
 import { keptAtCentre } from './blurred-disc';
 import { LEAST_RADIUS_MM } from './fit-section';
@@ -44,7 +44,7 @@ export function doubtsOf(
   const ovality = along((n) => (isSingle(n) ? Math.hypot(fits[n].unknowns[OVAL_A], fits[n].unknowns[OVAL_B]) : 0), 4);
   const plainMisfit = along((n) => (isSingle(n) ? fits[n].misfitHu : 0), 3);
   const radii = fits.map(({ unknowns }) => unknowns[RADIUS]);
-  const calibreMm = (n: number): number => median(radii.slice(Math.max(0, n - CALIBRE_SECTIONS), n + CALIBRE_SECTIONS));
+  const calibreMm = (n: number): number => median(near(radii, n, CALIBRE_SECTIONS));
   const middleHu = along((n) => valueIn(scanner, course.planes[n], fits[n].unknowns[X], fits[n].unknowns[Y]) || 0, 1.5);
   // A mass of dense calcium may squeeze a lumen out of sight. Faint or small calcium, or a fork, only confuses the fit.
   const isConfused = ({ layers, unknowns }: Fit, n: number): boolean =>

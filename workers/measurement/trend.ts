@@ -1,3 +1,5 @@
+import { near } from '../../core/statistics';
+
 /** What a series along a vessel is expected to do from one value to the next. */
 export interface Drift {
   mean: number;
@@ -49,7 +51,7 @@ export function spansOf(flags: readonly boolean[], gap = 0): [first: number, las
 
 /** Whether any flag within `reach` values holds. */
 export function widened(flags: readonly boolean[], reach: number): boolean[] {
-  return flags.map((_, n) => flags.slice(Math.max(0, n - reach), n + reach + 1).includes(true));
+  return flags.map((_, n) => near(flags, n, reach).includes(true));
 }
 
 /** The series that never rises and lies nearest to `values`, by pooling each rise with what comes before it. */

@@ -1,6 +1,12 @@
 import { buffer } from 'node:stream/consumers';
 import { dateLabel, gridLabel, patientLabel, seriesTitle } from '../../core/image/describe-series';
-import { bandLabel, LEAST_GRADED_DIAMETER_MM, MAIN_ARTERIES, STENOSIS_BANDS } from '../../core/vessels/analysis';
+import {
+  bandLabel,
+  LEAST_GRADED_DIAMETER_MM,
+  MAIN_ARTERIES,
+  STENOSIS_BANDS,
+  hasUnreadPart,
+} from '../../core/vessels/analysis';
 import type { TreeAnalysis, VesselAnalysis } from '../../core/vessels/analysis';
 import { version } from '../../package.json';
 import { STEP_MM } from '../measurement/course';
@@ -10,7 +16,7 @@ import { BAND_COLORS, lesionsOf, vesselLabel } from './contents';
 import type { ReportContents } from './contents';
 import { addLegend } from './legend';
 import { Pages, sideBySide } from './pages';
-import { addComparison, addLesionTable, addVesselTable, hasUnreadPart } from './tables';
+import { addComparison, addLesionTable, addVesselTable } from './tables';
 import { drawTree, TREE_COLORS } from './tree-picture';
 import type { Projection } from './tree-picture';
 import { MUTED } from './typesetter';

@@ -1,6 +1,6 @@
 import { group, sum } from 'd3-array';
 import { formatScore, SCORE_KEYS, SCORE_NAMES } from '../../core/comparison/scores';
-import { bandLabel, NOT_ASSESSED_REASONS } from '../../core/vessels/analysis';
+import { bandLabel, NOT_ASSESSED_REASONS, hasUnreadPart } from '../../core/vessels/analysis';
 import type { Stretch, TreeAnalysis, VesselAnalysis } from '../../core/vessels/analysis';
 import { BAND_COLORS, lesionsOf, vesselLabel } from './contents';
 import type { ReportedComparison } from './contents';
@@ -11,10 +11,6 @@ const UNASSESSED_DOT = '#98a2ae';
 const text = (title: string, share: number): Column => ({ title, share });
 const figure = (title: string, share: number): Column => ({ title, share, align: 'right' });
 const range = ({ fromMm, toMm }: Stretch): string => [...new Set([fromMm, toMm].map((mm) => mm.toFixed(0)))].join('–');
-
-/** Whether something wide enough to grade could not be read. */
-export const hasUnreadPart = ({ stretches }: VesselAnalysis): boolean =>
-  stretches.some(({ kind, reason }) => kind === 'not-assessed' && reason !== 'small');
 
 /** A vessel's worst band in words. One that could not all be read is never called normal. */
 export function gradeOf(analysis: TreeAnalysis, vessel: VesselAnalysis): { text: string; dot: string; bold?: boolean } {
