@@ -31,7 +31,7 @@ export const LIMITS = {
   /** In one RTSTRUCT. */
   contourPoints: 5_000_000,
   treeFileBytes: 64 * 2 ** 20,
-  treeBranches: 5000,
+  treeBranches: 1000,
   /** Both coronary trees together are under 2 m long. */
   treeLengthMm: 20_000,
 } as const;

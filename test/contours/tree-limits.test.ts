@@ -19,6 +19,6 @@ test('a tree too long to resample is refused as it is read', async () => {
 });
 
 test('a tree of too many branches is refused before they are matched with their parents', async () => {
-  expect((await read(chain(5000))).branches).toHaveLength(5000);
-  await expect(read(chain(60_000))).rejects.toThrow('over 5000 branches');
+  expect((await read(chain(1000))).branches).toHaveLength(1000);
+  await expect(read(chain(60_000))).rejects.toThrow('over 1000 branches');
 });
