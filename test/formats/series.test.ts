@@ -263,6 +263,11 @@ describe('the info command', () => {
     ]);
   });
 
+  it('says how to open an image file that lies in the folder', () => {
+    const { stderr } = ostium(['info', folderOf({ 'Smith.mha': 'ObjectType = Image' })]);
+    expect(stderr).toMatch(/holds no DICOM images\. Open one of its NIfTI, NRRD or MetaImage files by itself/);
+  });
+
   it('says why nothing opens', () => {
     const { status, stderr } = ostium(['info', folderOf({ 'notes.txt': 'No scan here.' })]);
     expect([status, stderr]).toEqual([1, expect.stringMatching(/^error: .* holds no DICOM images.*\n$/)]);

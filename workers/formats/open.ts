@@ -53,7 +53,7 @@ async function contentsOfDicom(
   const headers = await readAllHeaders(locations, context);
   headers.problems.push(...warnings.map((message) => ({ message, seriesUid: '' })));
   const plans = planVolumes(headers);
-  if (plans.length === 0) throw explainNoImages(input, headers);
+  if (plans.length === 0) throw explainNoImages(input, locations, headers);
   return {
     volumes: plans.map((plan) => ({
       ...plan,

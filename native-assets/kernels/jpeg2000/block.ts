@@ -64,7 +64,7 @@ function isSignificant(index: u32, band: u32): u32 {
   const down = below(index);
   const counts =
     ((beside(index) & 3) << 5) + (((signAt(up) + signAt(down)) & 3) << 3) + ((beside(up) + beside(down)) & 7);
-  return decide(load<u8>((band << 7) + counts, ZERO_CONTEXTS));
+  return inline.always(decide(load<u8>((band << 7) + counts, ZERO_CONTEXTS)));
 }
 
 /** Adds `pattern` to HAS_NEIGHBOUR: four bits each for the column at `column` and the two beside it. */
@@ -79,7 +79,7 @@ function becomeSignificant(index: u32, plane: u32): void {
   const rule = <u32>(
     load<u8>((beside(index) >> 4) | ((signAt(above(index)) + signAt(below(index))) & 0xf0), SIGN_CONTEXTS)
   );
-  store<u8>(index, select<u32>(NEGATIVE, POSITIVE, decide(rule >> 1) ^ (rule & 1)), SIGNS);
+  store<u8>(index, select<u32>(NEGATIVE, POSITIVE, inline.always(decide(rule >> 1)) ^ (rule & 1)), SIGNS);
   store<u32>(index << 2, 1 << plane, MAGNITUDES);
   store<u32>(index & ~31, load<u32>(index & ~31, INSIGNIFICANT) & ~(1 << index), INSIGNIFICANT);
   // Six rows, from the last of the stripe above.

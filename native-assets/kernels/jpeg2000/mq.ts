@@ -68,7 +68,7 @@ export function startDecoder(data: usize): void {
 }
 
 export function decide(context: u32): u32 {
-  if (spareBits < 0) refill();
+  if (spareBits < 0) inline.always(refill());
   const state = load<u32>(context << 2, CONTEXTS);
   const qe = state & 0xffff0000;
   const rest = interval - qe;

@@ -3,6 +3,7 @@ import pMap from 'p-map';
 import { InputError } from '../../../core/errors';
 import type { JobContext } from '../../../core/job';
 import { runTask, startPool, threadCount } from '../../pool/pool';
+import { VOXEL_FILE_NAME } from '../voxel-files/read-header';
 import { findLookalikes } from './copies';
 import type { Headers, ImageHeader } from './image-header';
 import type { Location } from './location';
@@ -66,8 +67,13 @@ export async function readAllHeaders(locations: Location[], context: JobContext)
   };
 }
 
-export function explainNoImages(input: string, { problems, contourFiles }: Headers): InputError {
+export function explainNoImages(input: string, locations: Location[], { problems, contourFiles }: Headers): InputError {
   if (problems.length > 0) return new InputError(`No image opens from ${input}: ${problems[0].message}`);
   if (contourFiles > 0) return new InputError(`${input} holds a segmentation or contours, but no images.`);
-  return new InputError(`${input} holds no DICOM images, and is not a NIfTI, NRRD or MetaImage file.`);
+  const other = locations.find(({ name }) => VOXEL_FILE_NAME.test(name));
+  if (!other) return new InputError(`${input} holds no DICOM images, and is not a NIfTI, NRRD or MetaImage file.`);
+  const advice = other.entry ? 'Unpack it, and open' : 'Open';
+  return new InputError(
+    `${input} holds no DICOM images. ${advice} one of its NIfTI, NRRD or MetaImage files by itself.`,
+  );
 }
