@@ -1,19 +1,25 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runAsOrdinaryUser } from './ordinary-user';
 
 export const LEAST_JSC = 0.75;
 
 /** Other programs' encoders, one for each codec that the package must bring. */
-const ENCODERS = [['dcmcjpls'], ['dcmcjpeg', '+e1'], ['dcmcjpeg', '+ee'], ['gdcmconv', '--j2k']];
+const ENCODERS = [
+  ['dcmcjpls'],
+  ['dcmcjpeg', '+e1'],
+  ['dcmcjpeg', '+ee'],
+  ['gdcmconv', '--j2k'],
+  ['gdcmconv', '--j2k', '--lossy', '--irreversible', '-q', '60'],
+];
 
 export function scoreOf(program: string, home: string, mask: string, truth: string): number {
   const json = runAsOrdinaryUser(home, [program, 'compare', mask, truth, '--json']);
   return (JSON.parse(json) as { jaccard: number }).jaccard;
 }
 
-/** Has an installed `ostium` use its threads, kernels, codecs and fonts. It leaves the `heart` and `brain` samples. */
+/** Has an installed `ostium` use its threads, kernels, codecs, fonts and plots. It leaves the `heart` and `brain` samples. */
 export function checkCommand(program: string, home: string): void {
   const ostium = (...args: string[]): string => runAsOrdinaryUser(home, [program, ...args]);
   ostium('phantom', 'heart', '-o', 'heart');
@@ -27,6 +33,9 @@ export function checkCommand(program: string, home: string): void {
   }
   ostium('analyze', 'heart/dicom', '--tree', 'tree.json', '--report', 'report.pdf');
   assert.match(runAsOrdinaryUser(home, ['pdftotext', 'report.pdf', '-']), /LAD/);
+  writeFileSync(join(home, 'cases.csv'), 'image\nbrain/dicom\n');
+  ostium('batch', 'cases.csv', '-o', 'cohort');
+  assert.match(readFileSync(join(home, 'cohort/scores.svg'), 'utf8'), /<circle/);
 
   const slice = join('brain/dicom', readdirSync(join(home, 'brain/dicom'))[0]);
   ostium('convert', slice, '-o', 'plain.nii');
@@ -34,7 +43,7 @@ export function checkCommand(program: string, home: string): void {
     runAsOrdinaryUser(home, [...encoder, slice, 'packed.dcm']);
     ostium('convert', 'packed.dcm', '-o', 'unpacked.nii');
     const [plain, unpacked] = ['plain.nii', 'unpacked.nii'].map((name) => readFileSync(join(home, name)));
-    const isLossy = encoder.includes('+ee');
+    const isLossy = encoder.includes('+ee') || encoder.includes('--lossy');
     assert(isLossy || unpacked.equals(plain), `What ${encoder.join(' ')} wrote reads wrong.`);
   }
 }
