@@ -3,6 +3,7 @@ import { areaY, line } from '@observablehq/plot';
 import type { PlotOptions } from '@observablehq/plot';
 import { useMemo } from 'react';
 import type { ReactNode } from 'react';
+import { useSession } from '../session/store';
 import { CommandButton } from '../shell/CommandButton';
 import { PlotFigure } from '../shell/PlotFigure';
 import { Section } from '../shell/Section';
@@ -32,6 +33,8 @@ function change(part: Partial<Transfer>): void {
 function TransferControls(): ReactNode {
   const intensities = useViews((state) => state.intensities);
   const transfer = useScene((state) => state.transfer);
+  const surfacesInFront = useScene((state) => state.surfacesInFront);
+  const hasSegmentations = useSession((state) => state.work.segmentations.length > 0);
   const { low, high } = renderedRange(intensities);
   const histogram = useMemo(() => histogramOf(intensities), [intensities]);
   const options = useMemo((): PlotOptions => {
@@ -70,6 +73,13 @@ function TransferControls(): ReactNode {
             onChange={(opacity) => change({ opacity })}
           />
         </Input.Wrapper>
+      )}
+      {transfer.preset !== 'MIP' && hasSegmentations && (
+        <Switch
+          label="Segmentations in front"
+          checked={surfacesInFront}
+          onChange={() => useScene.setState({ surfacesInFront: !surfacesInFront })}
+        />
       )}
     </>
   );

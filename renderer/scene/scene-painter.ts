@@ -1,3 +1,4 @@
+import { least } from 'd3-array';
 import { messageOf } from '../../core/errors';
 import type { PatientPoint } from '../../core/geometry/vec3';
 import { useSession } from '../session/store';
@@ -5,15 +6,16 @@ import type { Shape, ViewEvent } from '../shell/feature';
 import { registry } from '../shell/registry';
 import { drawLabel, TEXT_COLOR } from '../views/drawing';
 import { hasGraphicsCard } from '../views/graphics';
-import { toCanvas, viewOf } from '../views/view';
+import { depthMm, viewOf } from '../views/view';
 import type { View, ViewId } from '../views/view';
 import { useViews } from '../views/view-state';
 import type { Painter } from '../views/Viewport';
+import { compose } from './compose';
 import { pause } from './pause';
 import { pickMeshes, pickVolume } from './picking';
 import { reducedVolume } from './reduced-volume';
 import type { ReducedVolume } from './reduced-volume';
-import type { Picture, SceneRenderer } from './scene-renderer';
+import type { Picture, SceneRenderer, VolumeScene } from './scene-renderer';
 import { useScene } from './scene-state';
 import { renderedRange } from './transfer';
 
@@ -21,8 +23,6 @@ const MOST_VOXELS = { withCard: 2 ** 27, withoutCard: 2 ** 24 };
 /** The still picture waits until nothing has changed for this long. */
 const QUIET_MS = 250;
 const RESTART_MS = 500;
-/** The scan stands back, dim and grey, once there is something drawn in front of it. */
-const BACKDROP_OPACITY = 0.5;
 const SURFACE_SUPERSAMPLING = 4;
 
 const identities = new WeakMap<object, number>();
@@ -66,10 +66,15 @@ class ScenePainter implements Painter {
   };
 
   pick = ({ view, point }: ViewEvent): PatientPoint | undefined => {
-    const { transfer, showsVolume } = useScene.getState();
-    const volume = showsVolume ? this.reduced?.volume : undefined;
-    const meshes = this.surfaces.map(({ mesh }) => mesh);
-    return pickMeshes(meshes, view, point) ?? (volume && pickVolume(volume, transfer, view, point));
+    const { scene } = this;
+    const onSurface = pickMeshes(
+      this.surfaces.map(({ mesh }) => mesh),
+      view,
+      point,
+    );
+    if (!scene || (onSurface && !scene.holdsSurfaces)) return onSurface;
+    const hits = [onSurface, pickVolume(scene.volume, scene.transfer, view, point)].filter((hit) => hit !== undefined);
+    return least(hits, (hit) => depthMm(view, hit));
   };
 
   dispose = (): void => {
@@ -77,47 +82,38 @@ class ScenePainter implements Painter {
     this.renderer?.stage.dispose();
   };
 
+  /** Undefined while the scan does not show. */
+  private get scene(): VolumeScene | undefined {
+    const { transfer, showsVolume, surfacesInFront } = useScene.getState();
+    const volume = showsVolume ? this.reduced?.volume : undefined;
+    // A projection has no front or back.
+    const holdsSurfaces = !surfacesInFront && transfer.preset !== 'MIP' && this.surfaces.length > 0;
+    return volume && { volume, transfer, holdsSurfaces };
+  }
+
   private get keys(): { reduced: string; volume: string; surfaces: string } {
     const { transfer, cropBox, showsVolume } = useScene.getState();
     const reduced = JSON.stringify([useSession.getState().study?.id, cropBox]);
     const view = JSON.stringify([this.view, this.context.canvas.width]);
     const surfaces = this.surfaces.map(({ mesh, color, leadMm }) => [identityOf(mesh), color, leadMm]).join();
-    return { reduced, volume: JSON.stringify([reduced, view, transfer, showsVolume]), surfaces: view + surfaces };
+    const held = this.scene?.holdsSurfaces ? surfaces : '';
+    return { reduced, volume: JSON.stringify([reduced, view, transfer, showsVolume, held]), surfaces: view + surfaces };
   }
 
   private show(view: View): void {
-    const { context, drawn } = this;
+    const { context, drawn, scene } = this;
     const { width, height } = context.canvas;
-    const pictures = [
-      useScene.getState().showsVolume && this.reduced?.volume && drawn.volume,
-      this.surfaces.length > 0 && drawn.surfaces,
-    ];
-    const key = JSON.stringify([
-      view,
-      width,
-      height,
-      this.failure,
-      pictures.map((picture) => picture && identityOf(picture)),
-    ]);
+    const volume = scene && drawn.volume;
+    const surfaces = this.surfaces.length > 0 && !scene?.holdsSurfaces ? drawn.surfaces : undefined;
+    const pictures = [volume, surfaces].map((picture) => picture && identityOf(picture));
+    const key = JSON.stringify([view, width, height, this.failure, pictures]);
     if (key === this.shownKey) return;
     this.shownKey = key;
     context.reset();
     context.fillRect(0, 0, width, height);
     context.scale(width / view.width, height / view.height);
     if (this.failure) return drawLabel(context, view, `No 3D view. ${this.failure}`, [30, view.height / 2], TEXT_COLOR);
-    for (const picture of pictures) {
-      if (!picture) continue;
-      // A picture from before a pan or a zoom is moved into place until the next is ready.
-      const [x, y] = toCanvas(view, picture.view.centre);
-      const [w, h] = [picture.view.width, picture.view.height].map(
-        (side) => (side * picture.view.mmPerPixel) / view.mmPerPixel,
-      );
-      const isBackdrop = picture === drawn.volume && pictures[1];
-      context.globalAlpha = isBackdrop ? BACKDROP_OPACITY : 1;
-      context.globalCompositeOperation = isBackdrop ? 'luminosity' : 'source-over';
-      context.drawImage(picture.canvas, x - w / 2, y - h / 2, w, h);
-      context.canvas.dataset.drawnBy = 'vtk';
-    }
+    compose(context, view, volume, surfaces);
   }
 
   private async work(): Promise<void> {
@@ -166,9 +162,7 @@ class ScenePainter implements Painter {
 
   /** Does the most pressing thing, and tells whether there was any. */
   private async step(view: View): Promise<boolean> {
-    const { keys, drawn, renderer, surfaces } = this;
-    const { transfer, showsVolume } = useScene.getState();
-    const volume = showsVolume ? this.reduced?.volume : undefined;
+    const { keys, drawn, renderer, surfaces, scene } = this;
     const pixels = this.context.canvas.width * this.context.canvas.height;
     const keep = (part: 'volume' | 'surfaces', isStill: boolean, picture?: Picture): void => {
       if (picture && !renderer?.stage.isLost) drawn[part] = { ...picture, key: keys[part], isStill };
@@ -182,7 +176,7 @@ class ScenePainter implements Painter {
 
     const isStale = {
       surfaces: drawn.surfaces?.key !== keys.surfaces,
-      volume: volume && drawn.volume?.key !== keys.volume,
+      volume: scene && drawn.volume?.key !== keys.volume,
     };
     if (!renderer || renderer.stage.isLost) await this.startRenderer();
     else if (this.reduced?.key !== keys.reduced) await this.reduce(keys.reduced);
@@ -193,12 +187,12 @@ class ScenePainter implements Painter {
           false,
           await renderer.drawSurfaces(surfaces, view, surfaces.length > 0 ? view.width * view.height : 1),
         );
-      if (volume && isStale.volume) keep('volume', false, await renderer.draftVolume(volume, transfer, view, pixels));
-    } else if (surfaces.length > 0 && !drawn.surfaces?.isStill) {
+      if (scene && isStale.volume) keep('volume', false, await renderer.draftVolume(scene, view, pixels));
+    } else if (surfaces.length > 0 && !scene?.holdsSurfaces && !drawn.surfaces?.isStill) {
       const finest = Math.max(pixels, SURFACE_SUPERSAMPLING * view.width * view.height);
       if (await mayGoOn()) keep('surfaces', true, await renderer.drawSurfaces(surfaces, view, finest));
-    } else if (volume && !drawn.volume?.isStill) {
-      keep('volume', true, await renderer.finishVolume(volume, transfer, view, pixels, mayGoOn));
+    } else if (scene && !drawn.volume?.isStill) {
+      keep('volume', true, await renderer.finishVolume(scene, view, pixels, mayGoOn));
     } else return false;
     return true;
   }

@@ -20,6 +20,14 @@ export interface Picture {
   canvas: OffscreenCanvas;
 }
 
+/** What a picture of the scan shows. */
+export interface VolumeScene {
+  volume: ReducedVolume;
+  transfer: Transfer;
+  /** Whether the surfaces that were last drawn lie in it, hidden by what is in front of them. */
+  holdsSurfaces: boolean;
+}
+
 function canvasFor({ width, height }: View, pixels: number): OffscreenCanvas {
   const rows = Math.max(1, Math.round(Math.sqrt((pixels * height) / width)));
   return new OffscreenCanvas(Math.max(1, Math.round((rows * width) / height)), rows);
@@ -37,8 +45,8 @@ export class SceneRenderer {
 
   constructor(onLost: () => void) {
     this.stage = new Stage(onLost);
-    this.volumeActor = new VolumeActor(this.stage.volumeRenderer);
-    this.surfaceActors = new SurfaceActors(this.stage.surfaceRenderer);
+    this.volumeActor = new VolumeActor(this.stage.renderer);
+    this.surfaceActors = new SurfaceActors(this.stage.renderer);
   }
 
   /** Compiles the surfaces' shader now, rather than in the middle of the user's first job. */
@@ -49,18 +57,17 @@ export class SceneRenderer {
 
   async drawSurfaces(surfaces: Shape[], view: View, pixels: number): Promise<Picture> {
     const canvas = canvasFor(view, pixels);
-    await this.surfaceActors.show(surfaces, view, () =>
-      this.stage.draw(this.stage.surfaceRenderer, view, canvasFor(view, 1), 0, 1),
-    );
-    await this.stage.draw(this.stage.surfaceRenderer, view, canvas, 0, canvas.height);
+    this.volumeActor.hide();
+    await this.surfaceActors.show(surfaces, view, () => this.stage.draw(view, canvasFor(view, 1)));
+    await this.stage.draw(view, canvas);
     return { view, canvas };
   }
 
-  async draftVolume(volume: ReducedVolume, transfer: Transfer, view: View, mostPixels: number): Promise<Picture> {
+  async draftVolume(scene: VolumeScene, view: View, mostPixels: number): Promise<Picture> {
     const canvas = canvasFor(view, Math.min(this.draftPixels, mostPixels));
-    this.volumeActor.show(volume, transfer, DRAFT_VOXELS_A_SAMPLE);
+    this.showVolume(scene, view, DRAFT_VOXELS_A_SAMPLE);
     const started = performance.now();
-    await this.stage.draw(this.stage.volumeRenderer, view, canvas, 0, canvas.height);
+    await this.stage.draw(view, canvas);
     this.pixelsAFrame = (canvas.width * canvas.height * FRAME_MS) / (performance.now() - started);
     // Gently, since one frame may also have compiled a shader or uploaded the volume.
     this.draftPixels = Math.max(
@@ -73,23 +80,27 @@ export class SceneRenderer {
 
   /** Before each strip it asks `mayGoOn`, which can take its time; undefined once that says no. */
   async finishVolume(
-    volume: ReducedVolume,
-    transfer: Transfer,
+    scene: VolumeScene,
     view: View,
     mostPixels: number,
     mayGoOn: () => Promise<boolean>,
   ): Promise<Picture | undefined> {
     if (!(await mayGoOn())) return undefined;
     // The last draft may have been slowed by a shader or an upload, so one more is timed.
-    await this.draftVolume(volume, transfer, view, mostPixels);
+    await this.draftVolume(scene, view, mostPixels);
     const stripPixels = (this.pixelsAFrame * STILL_VOXELS_A_SAMPLE) / DRAFT_VOXELS_A_SAMPLE;
     const canvas = canvasFor(view, clamp((stripPixels * STILL_MS) / FRAME_MS, 2 * FEWEST_PIXELS, mostPixels));
     const rows = Math.min(canvas.height, Math.ceil(stripPixels / canvas.width));
     for (let top = 0; top < canvas.height; top += rows) {
       if (!(await mayGoOn())) return undefined;
-      this.volumeActor.show(volume, transfer, STILL_VOXELS_A_SAMPLE);
-      await this.stage.draw(this.stage.volumeRenderer, view, canvas, top, rows);
+      this.showVolume(scene, view, STILL_VOXELS_A_SAMPLE);
+      await this.stage.draw(view, canvas, top, rows);
     }
     return { view, canvas };
+  }
+
+  private showVolume({ volume, transfer, holdsSurfaces }: VolumeScene, view: View, voxelsASample: number): void {
+    this.surfaceActors.setVisibility(holdsSurfaces);
+    this.volumeActor.show(volume, transfer, view, voxelsASample);
   }
 }

@@ -8,12 +8,15 @@ interface SceneState {
   transfer: Transfer;
   cropBox: PatientBox | null;
   showsVolume: boolean;
+  /** Otherwise the scan hides the surfaces that lie behind it. */
+  surfacesInFront: boolean;
 }
 
 export const useScene = create<SceneState>(() => ({
   transfer: presetTransfer('CTA', useViews.getState().intensities),
   cropBox: null,
   showsVolume: true,
+  surfacesInFront: true,
 }));
 
 useViews.subscribe(({ intensities }, before) => {

@@ -54,8 +54,8 @@ export class SurfaceActors {
       this.pieces.set(mesh, pieces);
       for (const { key } of pieces) owners.set(key, shape);
     }
+    this.setVisibility(false);
     for (const [key, actor] of this.actors) {
-      actor.setVisibility(false);
       if (owners.has(key)) continue;
       this.renderer.removeActor(actor);
       this.actors.delete(key);
@@ -67,8 +67,12 @@ export class SurfaceActors {
       actor?.getProperty().setColor(r / 255, g / 255, b / 255);
       // The projection is parallel, so this changes only what hides what.
       actor?.setPosition(...scaled(normal, -leadMm));
-      actor?.setVisibility(true);
     }
+    this.setVisibility(true);
+  }
+
+  setVisibility(isVisible: boolean): void {
+    for (const actor of this.actors.values()) actor.setVisibility(isVisible);
   }
 
   private async addMissing(mesh: Mesh, upload: () => Promise<void>): Promise<void> {

@@ -6,9 +6,14 @@ import type vtkRenderer from '@kitware/vtk.js/Rendering/Core/Renderer';
 import vtkVolume from '@kitware/vtk.js/Rendering/Core/Volume';
 import vtkVolumeMapper from '@kitware/vtk.js/Rendering/Core/VolumeMapper';
 import { BlendMode } from '@kitware/vtk.js/Rendering/Core/VolumeMapper/Constants';
+import { scaled } from '../../core/geometry/vec3';
+import type { View } from '../views/view';
 import type { ReducedVolume } from './reduced-volume';
 import { opacityAt, PRESET_COLORS } from './transfer';
 import type { Transfer } from './transfer';
+
+/** The scan stands this far back from the eye, or a vessel's own blurred edge would veil its surface. */
+const SET_BACK_VOXELS = 2;
 
 /** The one volume of a renderer. */
 export class VolumeActor {
@@ -26,11 +31,17 @@ export class VolumeActor {
     renderer.addVolume(this.actor);
   }
 
-  show(volume: ReducedVolume, transfer: Transfer, voxelsASample: number): void {
+  show(volume: ReducedVolume, transfer: Transfer, { normal }: View, voxelsASample: number): void {
     if (volume !== this.shown.volume) this.setVoxels(volume);
     if (volume !== this.shown.volume || transfer !== this.shown.transfer) this.setTransfer(volume, transfer);
     this.shown = { volume, transfer };
     this.mapper.setSampleDistance(voxelsASample * Math.min(...volume.grid.spacing));
+    this.actor.setPosition(...scaled(normal, SET_BACK_VOXELS * Math.max(...volume.grid.spacing)));
+    this.actor.setVisibility(true);
+  }
+
+  hide(): void {
+    this.actor.setVisibility(false);
   }
 
   private setVoxels({ grid, voxels }: ReducedVolume): void {

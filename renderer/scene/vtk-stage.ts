@@ -15,8 +15,7 @@ const CAMERA_DISTANCE_MM = 3000;
 
 /** A WebGL canvas off the screen, from which finished pictures are copied. */
 export class Stage {
-  readonly volumeRenderer = vtkRenderer.newInstance();
-  readonly surfaceRenderer = vtkRenderer.newInstance();
+  readonly renderer = vtkRenderer.newInstance();
   private readonly canvas = document.createElement('canvas');
   private readonly gl: WebGL2RenderingContext;
   private readonly window = vtkRenderWindow.newInstance();
@@ -31,11 +30,10 @@ export class Stage {
     if (!gl) throw new Error('This computer offers no WebGL 2.');
     this.gl = gl;
     this.canvas.addEventListener('webglcontextlost', onLost);
-    this.surfaceRenderer.setBackground(0, 0, 0, 0);
+    this.renderer.setBackground(0, 0, 0, 0);
     this.glWindow.setCanvas(this.canvas);
     this.window.addView(this.glWindow);
-    this.window.addRenderer(this.volumeRenderer);
-    this.window.addRenderer(this.surfaceRenderer);
+    this.window.addRenderer(this.renderer);
     // The volume mapper asks the interactor whether it is animating.
     vtkRenderWindowInteractor.newInstance().setView(this.glWindow);
   }
@@ -45,8 +43,9 @@ export class Stage {
   }
 
   /** Draws the rows of `picture` from `top` on, as seen in `view`, and waits for them without holding up the window. */
-  async draw(renderer: vtkRenderer, view: View, picture: OffscreenCanvas, top: number, rows: number): Promise<void> {
+  async draw(view: View, picture: OffscreenCanvas, top = 0, rows = picture.height): Promise<void> {
     if (this.isLost) return;
+    const { renderer } = this;
     const mmPerRow = (view.height * view.mmPerPixel) / picture.height;
     const focus: Vec3 = moved(view.centre, view.down, (top + rows / 2 - picture.height / 2) * mmPerRow);
     const camera = renderer.getActiveCamera();
@@ -57,7 +56,6 @@ export class Stage {
     camera.setViewUp(...scaled(view.down, -1));
     renderer.resetCameraClippingRange();
     renderer.updateLightsGeometryToFollowCamera();
-    for (const each of this.window.getRenderers()) each.setDraw(each === renderer);
     this.glWindow.setSize(picture.width, rows);
     this.glWindow.traverseAllPasses();
     await this.finished();

@@ -10,8 +10,15 @@ const STYLES = {
   error: { color: 'red', autoClose: false, role: 'alert' },
 } as const;
 
+let lastInfo = '';
+
 /** A message that is already on screen is not shown twice. */
 function show({ kind, message }: Notice): void {
+  // News takes the place of the last, so that it never keeps a warning waiting.
+  if (kind === 'info' && message !== lastInfo) {
+    notifications.hide(lastInfo);
+    lastInfo = message;
+  }
   notifications.show({ id: message, message, closeButtonProps: { 'aria-label': 'Dismiss' }, ...STYLES[kind] });
 }
 

@@ -59,7 +59,7 @@ export function App(): ReactNode {
         <Contained key={n}>{Resident && <Resident />}</Contained>
       ))}
       <DropZone />
-      <Notifications position="bottom-right" limit={3} className="notices" />
+      <Notifications position="bottom-right" limit={5} className="notices" />
     </MantineProvider>
   );
 }

@@ -12,11 +12,11 @@ export function StudySection(): ReactNode {
   const hidesPatient = useHidesPatient();
   if (!study) return null;
   const { series, source } = study;
+  const patient = patientLabel(series);
   const personal = {
-    Patient: patientLabel(series),
+    ...(patient ? { Patient: patient } : { Source: source.path.name }),
     Study: series.studyDescription,
     Date: dateLabel(series.studyDate),
-    Source: source.path.name,
   };
   const facts = { ...(hidesPatient ? {} : personal), Series: seriesTitle(series), Voxels: gridLabel(series) };
   return (

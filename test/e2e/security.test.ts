@@ -1,12 +1,13 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { scratchFolder } from '../support/scratch';
 import { launchApp, ROOT } from './app';
 import type { App } from './app';
+import { openFolder } from './steps';
 import { writeTubeScan } from './tube-scan';
-import { scanShown, showPanel } from './views';
+import { openScanIn, scanShown, showPanel } from './views';
 
 const MARKUP = '<img src=x onerror=document.title=1>';
 const scratch = scratchFolder();
@@ -33,6 +34,23 @@ test('markup in a header stays text', async () => {
   await showPanel(app.page, 'Study');
   await app.page.getByText(MARKUP).first().waitFor();
   expect(await app.page.locator('img[src="x"]').count()).toBe(0);
+});
+
+test('the patient can be hidden, also where files and folders are named after them', async () => {
+  const named = join(scratch, 'Zoe Zebra');
+  const { page } = app;
+  await writeTubeScan(named, 'Zebra^Zoe', 2, 'Angiogram');
+  writeFileSync(join(named, 'zoe zebra 1.dcm'), 'damaged');
+  await openScanIn(app, named);
+  await scanShown(page);
+  expect(await page.getByText('Zebra Zoe').count()).toBe(2);
+  expect(await page.getByText('zoe zebra 1.dcm').count()).toBe(2);
+  await page.getByRole('button', { name: 'Hide patient details' }).click();
+  await page.getByText('Patient details hidden').waitFor();
+  expect(await page.getByRole('note').textContent()).toBe('[name hidden] is cut short, or is not DICOM.');
+  await openFolder(app, join(named, 'zoe zebra 1.dcm'));
+  await page.getByRole('alert').getByText('No image opens from [name hidden]: [name hidden] is cut short').waitFor();
+  await expect.poll(() => page.content()).not.toMatch(/zebra/i);
 });
 
 test('the page has no Node, and only the named functions of the preload', async () => {

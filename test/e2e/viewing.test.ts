@@ -1,21 +1,16 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { voxelCount } from '../../core/geometry/grid';
 import { distance, moved } from '../../core/geometry/vec3';
 import type { Vec3 } from '../../core/geometry/vec3';
-import { unattended } from '../../core/job';
 import { SLICE_IDS } from '../../renderer/views/view';
 import type { ViewId } from '../../renderer/views/view';
-import { writeDicomSeries } from '../../workers/dicom-writing/image-series';
-import { obliqueGrid } from '../support/oblique';
 import { scratchFolder } from '../support/scratch';
 import { launchApp } from './app';
 import type { App } from './app';
 import { BALL, markedValue, STORAGES, writeMarkedScan } from './marked-scan';
 import type { Storage } from './marked-scan';
-import { openFolder } from './steps';
 import {
   blobIn,
   chooseMenuItem,
@@ -220,6 +215,24 @@ describe('the 3D view', () => {
     await page.keyboard.press('r');
   });
 
+  test('lets the scan hide a segmentation behind it, when asked', async () => {
+    const behind = moved(BALL.centre, [0, 16, 0]);
+    await page.keyboard.press('b');
+    await page.keyboard.press('Shift+B');
+    await clickAt(page, 'axial', behind);
+    await page.keyboard.press('Escape');
+    const clicked = async () => (await clickAt(page, '3d', behind), cursorOf(page));
+    const redArea = async () => (await blobIn(page, '3d', 'red')).area;
+    await expect.poll(async () => distance(await clicked(), behind)).toBeLessThan(2);
+    await expect.poll(redArea).toBeGreaterThan(50);
+    await showPanel(page, 'Study');
+    await page.getByLabel('Segmentations in front').click({ force: true });
+    await sceneFinished(page);
+    expect(await redArea()).toBeLessThan(10);
+    expect(distance(await clicked(), BALL.centre)).toBeLessThan(BALL.radiusMm);
+    await page.keyboard.press('ControlOrMeta+z');
+  });
+
   test('shows only what is in the crop box, and recovers from a lost context', async () => {
     const brightArea = async () => (await blobIn(page, '3d', 'bright')).area;
     await page.getByText('MIP', { exact: true }).click();
@@ -265,28 +278,6 @@ test('a single slice of small fractions fills the window', async () => {
     Math.PI * BALL.radiusMm ** 2,
     -1.5,
   );
-});
-
-test('the patient can be hidden, also where files and folders are named after them', async () => {
-  const named = join(folder, 'Zoe Zebra');
-  const volume = { grid: obliqueGrid, voxels: new Int16Array(voxelCount(obliqueGrid)) };
-  await writeDicomSeries(
-    named,
-    volume,
-    { modality: 'MR', patientName: 'Zebra^Zoe', description: 'Scan', seed: 1 },
-    unattended,
-  );
-  writeFileSync(join(named, 'zoe zebra 1.dcm'), 'damaged');
-  await openScanIn(app, named);
-  await scanShown(page);
-  expect(await page.getByText('Zebra Zoe').count()).toBe(2);
-  expect(await page.getByText('zoe zebra 1.dcm').count()).toBe(2);
-  await page.getByRole('button', { name: 'Hide patient details' }).click();
-  await page.getByText('Patient details hidden').waitFor();
-  expect(await page.getByRole('note').textContent()).toBe('[name hidden] is cut short, or is not DICOM.');
-  await openFolder(app, join(named, 'zoe zebra 1.dcm'));
-  await page.getByRole('alert').getByText('No image opens from [name hidden]: [name hidden] is cut short').waitFor();
-  await expect.poll(() => page.content()).not.toMatch(/zebra/i);
 });
 
 test('every control has a name and fits the window, and no two commands share a key', async () => {

@@ -1,20 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import type { Access, ChosenPath } from '../../core/contract/chosen-path';
 import type { Emit, HostEnd } from '../../core/contract/engine';
 import type { Source, StudyInfo } from '../../core/contract/study';
 import { InputError } from '../../core/errors';
 import { unattended } from '../../core/job';
 import type { JobContext } from '../../core/job';
-import { refuseToOverwrite } from '../files/output';
 import { openScan } from '../formats/open';
 import { Autosave } from '../workspaces/autosave';
 import { scanKeyOf } from '../workspaces/scan-key';
-import { namesWithin, withoutNames } from './hide-names';
+import { namesWithin } from './hide-names';
 import type { Names } from './hide-names';
 import { releaseMemory } from './release-memory';
 import { RunningJobs } from './running-jobs';
 import { Study } from './study';
+import { UserFiles } from './user-files';
 
 type Host = { [Name in keyof HostEnd]: (...args: Parameters<HostEnd[Name]>) => Promise<ReturnType<HostEnd[Name]>> };
 
@@ -22,12 +21,10 @@ type Host = { [Name in keyof HostEnd]: (...args: Parameters<HostEnd[Name]>) => P
 export class Session {
   readonly jobs: RunningJobs;
   readonly autosave: Autosave;
+  readonly files: UserFiles;
   private open?: { study: Study; info: StudyInfo; scanKey: string; names: Names };
   private exportsEnded: Promise<void> = Promise.resolve();
   private opening?: AbortController;
-  private readonly filesRead = new Set<string>();
-  private readonly pathsChosen = new Set<string>();
-  private latestNames?: Names;
 
   constructor(
     /** Where the app keeps what it stores for the user. */
@@ -36,6 +33,10 @@ export class Session {
     readonly emit: Emit,
   ) {
     this.jobs = new RunningJobs(emit);
+    this.files = new UserFiles(host.pathOf, () => ({
+      paths: this.open?.study.scan.files ?? [],
+      names: this.open?.names,
+    }));
     this.autosave = new Autosave(join(dataFolder, 'workspaces'), (notice) => emit('notice', notice));
   }
 
@@ -72,36 +73,12 @@ export class Session {
     return { ...unattended, signal: this.study.signal };
   }
 
-  async pathToRead(chosen: ChosenPath): Promise<string> {
-    const path = await this.pathOf(chosen, 'read');
-    this.filesRead.add(path);
-    return path;
-  }
-
-  async pathToWrite(chosen: ChosenPath): Promise<string> {
-    const path = await this.pathOf(chosen, 'write');
-    await refuseToOverwrite(path, [...this.filesRead, ...(this.open?.study.scan.files ?? [])]);
-    return path;
-  }
-
-  /** As `pathToRead`, for a scan's folder, file or archive. */
-  async pathToScan(chosen: ChosenPath): Promise<string> {
-    const path = await this.pathToRead(chosen);
-    this.latestNames = namesWithin(path);
-    return path;
-  }
-
-  async withoutFileNames(messages: string[]): Promise<string[]> {
-    const names = (await Promise.all([this.latestNames?.(), this.open?.names()])).flatMap((each) => each ?? []);
-    return messages.map((message) => withoutNames(message, [...this.pathsChosen], names));
-  }
-
   /** The study that was open stays open if this one fails. */
   async openStudy(source: Source, index: number): Promise<void> {
     this.opening?.abort();
     this.opening = new AbortController();
     const read = async (context: JobContext): Promise<void> => {
-      const path = await this.pathToScan(source.path);
+      const path = await this.files.toScan(source.path);
       const scan = await openScan(path, index, context);
       const names = namesWithin(path);
       // Its warnings stay on show, and its files may be gone by the time that their names must be hidden.
@@ -138,13 +115,5 @@ export class Session {
     if (this.open) this.emit('studyOpened', { study: this.open.info, start: this.open.study.wholeChange });
     else this.emit('studyClosed', null);
     this.jobs.publish();
-  }
-
-  /** A file that is read through this alone may be written later, as a workspace is. */
-  async pathOf(chosen: ChosenPath, access: Access): Promise<string> {
-    const path = await this.host.pathOf(chosen, access);
-    if (path === undefined) throw new InputError(`That file was not chosen to ${access}. Choose it again.`);
-    this.pathsChosen.add(path);
-    return path;
   }
 }

@@ -47,7 +47,7 @@ export const comparisonHandlers: Handlers<typeof comparisonContract, Session> = 
       pair: pairOf(study, { resultId, referenceId }),
     }));
     return session.runExport('Saving the scores', async (context) => {
-      const path = await session.pathToWrite(file);
+      const path = await session.files.toWrite(file);
       const rows = [];
       for (const { result, pair } of methods)
         rows.push({ result, ...about, ...(await compareMasks(pair, scope, context)) });

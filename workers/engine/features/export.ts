@@ -17,7 +17,7 @@ export const exportHandlers: Handlers<typeof exportContract, Session> = {
     const { study } = session;
     return session.runJob('Reading contours', async (context) => {
       const read = await readSegmentSet(
-        await session.pathToRead(file),
+        await session.files.toRead(file),
         { scan: study.scan, acceptOtherFrame },
         context,
       );
@@ -51,20 +51,25 @@ export const exportHandlers: Handlers<typeof exportContract, Session> = {
     });
     const { scan } = study;
     return session.runExport('Exporting', async (context) =>
-      writeSegmentSet(await session.pathToWrite(file), { grid: scan.volume.grid, segments }, { scan, format }, context),
+      writeSegmentSet(
+        await session.files.toWrite(file),
+        { grid: scan.volume.grid, segments },
+        { scan, format },
+        context,
+      ),
     );
   },
 
   exportTree: ({ file, format }, session) => {
     const { tree } = session.study.work;
     if (!tree) throw new InputError('Track an artery first.');
-    return session.runExport('Exporting', async () => writeTree(await session.pathToWrite(file), tree, format));
+    return session.runExport('Exporting', async () => writeTree(await session.files.toWrite(file), tree, format));
   },
 
   exportReport: ({ file, format, ...request }, session) => {
     const gather = gatherReport(session.study, request);
     return session.runExport('Writing the report', async (context) => {
-      const path = await session.pathToWrite(file);
+      const path = await session.files.toWrite(file);
       formatOf(path, REPORT_FORMATS, format);
       await writeReport(path, await gather(partOf(context, 0, 0.5)), format, partOf(context, 0.5, 1));
     });

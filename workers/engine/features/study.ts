@@ -15,7 +15,7 @@ import type { Session } from '../session';
 
 export const studyHandlers: Handlers<typeof studyContract, Session> = {
   listSeries: ({ source }, session) =>
-    session.jobs.run('Looking for scans', async (context) => listSeries(await session.pathToScan(source), context)),
+    session.jobs.run('Looking for scans', async (context) => listSeries(await session.files.toScan(source), context)),
 
   openStudy: ({ source, index }, session) => session.openStudy(source, index),
 
@@ -42,7 +42,7 @@ export const studyHandlers: Handlers<typeof studyContract, Session> = {
 
   cancelJob: ({ id }, { jobs }) => jobs.cancel(id),
 
-  withoutFileNames: ({ messages }, session) => session.withoutFileNames(messages),
+  withoutFileNames: ({ messages }, session) => session.files.withoutNames(messages),
 
   undo: (_, { study }) => study.inTurn(() => study.undo()),
 
@@ -70,12 +70,12 @@ export const studyHandlers: Handlers<typeof studyContract, Session> = {
 
   saveWorkspace: async ({ file }, session) => {
     const { study, scanKey } = session.current;
-    await writeWorkspace(await session.pathToWrite(file), scanKey, study.saved);
+    await writeWorkspace(await session.files.toWrite(file), scanKey, study.saved);
   },
 
   openWorkspace: async ({ file }, session) => {
     const { study, scanKey } = session.current;
-    const theirs = await readWorkspace(await session.pathOf(file, 'read'), scanKey, study.scan.volume.grid);
+    const theirs = await readWorkspace(await session.files.pathOf(file, 'read'), scanKey, study.scan.volume.grid);
     await study.inTurn(async () => {
       await session.autosave.keepAside(scanKey);
       const { work, masks } = mergedWork(study.saved, theirs);

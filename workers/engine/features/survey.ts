@@ -8,8 +8,8 @@ import type { Session } from '../session';
 
 export const surveyHandlers: Handlers<typeof surveyContract, Session> = {
   surveyFolder: ({ folder }, session) =>
-    session.jobs.run(SURVEY_JOB, async (context) => surveyFolder(await session.pathToRead(folder), context)),
+    session.jobs.run(SURVEY_JOB, async (context) => surveyFolder(await session.files.toRead(folder), context)),
 
   previewOf: async ({ file, index }, session) =>
-    runTask('studies', 'previewOf', { path: await session.pathToRead(file), index }, unattended),
+    runTask('studies', 'previewOf', { path: await session.files.toRead(file), index }, unattended),
 };

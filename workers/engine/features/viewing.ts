@@ -18,5 +18,5 @@ export const viewingHandlers: Handlers<typeof viewingContract, Session> = {
     study.commit({ label: 'Delete measurement', work: { measurements } });
   },
 
-  savePicture: async ({ file, png }, session) => writeOutput(await session.pathToWrite(file), png),
+  savePicture: async ({ file, png }, session) => writeOutput(await session.files.toWrite(file), png),
 };
