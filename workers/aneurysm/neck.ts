@@ -80,6 +80,8 @@ export function outlineIn(sac: Sac, { centre, normal }: NeckPlane): PatientPoint
   const sample = linearSampler(brightness, -1);
   const body = lumenOffsets
     .filter((offset) => sac.mask.voxels[offset])
+    // Only the ends of a row can cast the edge of a shadow.
+    .filter((offset, n, all) => all[n - 1] !== offset - 1 || all[n + 1] !== offset + 1)
     .map((offset) => subtract(pointOf(sac, offset), centre));
   return spokes(SPOKES, perpendiculars(normal)).map((spoke) => {
     const shadowMm = body.reduce((most, point) => Math.max(most, dot(point, spoke)), 0) + stepMm / 2;

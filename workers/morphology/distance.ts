@@ -16,8 +16,11 @@ function lowerEnvelope(
   return (start) => {
     let top = -1;
     for (let n = 0; n < length; n++) {
-      const height = squared[start + n * stride];
+      const at = start + n * stride;
+      const height = squared[at];
       if (height === Infinity) continue;
+      // Of a run of zeros, only the ends can be nearest to anything else.
+      if (height === 0 && n > 0 && n < length - 1 && squared[at - stride] === 0 && squared[at + stride] === 0) continue;
       let crossing = -Infinity;
       for (; top >= 0; top--) {
         const apex = apexes[top];
@@ -29,6 +32,7 @@ function lowerEnvelope(
       lowestFrom[top] = crossing;
     }
     for (let n = length - 1; n >= 0 && top >= 0; n--) {
+      if (squared[start + n * stride] === 0) continue;
       while (lowestFrom[top] > n) top--;
       squared[start + n * stride] = heights[top] + weight * (n - apexes[top]) ** 2;
     }
