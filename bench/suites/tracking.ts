@@ -3,13 +3,8 @@ import type { Vec3 } from '../../core/geometry/vec3';
 import { unattended } from '../../core/job';
 import { phantomJob } from '../../workers/jobs/phantom';
 import { renewThreads } from '../../workers/pool/pool';
-import { measureProcess, OSTIUM, peerScript } from '../measure';
+import { jaccardOfFiles, measureProcess, OSTIUM, peerScript } from '../measure';
 import type { Bench } from '../measure';
-
-function jaccardOf(mask: string, truth: string): string {
-  const { stdout } = measureProcess([...OSTIUM, 'compare', mask, truth, '--json'], 1);
-  return (JSON.parse(stdout) as { jaccard: number }).jaccard.toFixed(2);
-}
 
 async function measureHeart(bench: Bench, size: Vec3, hasPeers: boolean): Promise<void> {
   const output = join(bench.scratch, size.join('-'));
@@ -21,19 +16,19 @@ async function measureHeart(bench: Bench, size: Vec3, hasPeers: boolean): Promis
   bench.report({
     job: `Track both trees with no click, ${size.join('×')}`,
     ours: unclicked,
-    note: `JSC ${jaccardOf(mask, truth)}`,
+    note: `JSC ${jaccardOfFiles(mask, truth)}`,
   });
 
   const job = `Track both trees from two clicks, ${size.join('×')}`;
   const ours = measureProcess([...track, ...seeds.map((seed) => `--seed=${seed}`)]);
-  const note = `JSC ${jaccardOf(mask, truth)}`;
+  const note = `JSC ${jaccardOfFiles(mask, truth)}`;
   if (!hasPeers) return bench.report({ job, ours, note });
   const flood = measureProcess([...peerScript('vesselness.py'), dicom, mask, ...seeds], 1);
   bench.report({
     job,
     ours,
     peer: { name: 'SimpleITK vesselness and flood fill', ...flood },
-    note: `${note}; the peer's ${jaccardOf(mask, truth)}`,
+    note: `${note}; the peer's ${jaccardOfFiles(mask, truth)}`,
   });
   const { stdout } = measureProcess(
     [...peerScript('centrelines.py', process.env.OSTIUM_VMTK_PYTHON), truth, truthTree],

@@ -178,7 +178,7 @@ function blandAltman(scores: Score[]): string {
   });
 }
 
-async function validateCohort(firstSeed = 1001, count = 34): Promise<void> {
+async function validateCohort(firstSeed = 2001, count = 34): Promise<void> {
   const scores = { truth: [[], []] as Score[][], tracked: [[], []] as Score[][] };
   for (let seed = firstSeed; seed < firstSeed + count; seed++) {
     for (const healthy of [false, true]) {
@@ -213,7 +213,7 @@ async function validateOnRealData(folder: string): Promise<void> {
   };
   for (const [title, make] of Object.entries(makers)) {
     const scores: Score[] = [];
-    for (const seed of [1001, 1002, 1003]) {
+    for (const seed of [2001, 2002, 2003]) {
       const heart = await make(seed);
       scores.push(score(heart, heart.tree, await analyzeTree(heart.volume, heart.tree, NO_CORRECTIONS, unattended)));
     }

@@ -21,7 +21,7 @@ import { LABELS } from '../../workers/phantoms/heart/tissues';
 import { spoke } from '../../core/geometry/directions';
 import { drawLumen, growTrees } from '../../workers/tracking/tasks';
 
-const FIRST_SEED = 1001;
+const FIRST_SEED = 2001;
 /** A tree leaks if this much of it lies in another blood-filled structure, more than 1 mm outside every artery. */
 const LEAK_MM = 3;
 const STEP_MM = 0.5;

@@ -83,8 +83,14 @@ export function follow(start: Limb, score: (child: Limb, soFar: Limb[]) => numbe
   return limbs;
 }
 
-export function longestFrom(start: Limb): Limb[] {
-  return follow(start, ({ reachMm }) => reachMm);
+/** The way from `start` to its farthest tip, or as much of it as covers `enoughMm`. */
+export function longestFrom(start: Limb, enoughMm = Infinity): Limb[] {
+  const limbs = [start];
+  for (const { children } of limbs) {
+    const next = greatest(children, ({ reachMm }) => reachMm);
+    if (next && start.reachMm - next.reachMm < enoughMm) limbs.push(next);
+  }
+  return limbs;
 }
 
 export function joined(limbs: Limb[]): Pick<Branch, 'points' | 'radii' | 'confidence'> {

@@ -20,18 +20,23 @@ const RAMUS_WITHIN_MM = 5;
 const TOWARDS_FRONT_OF_APEX = normalized([0.3, -0.85, -0.45]);
 /** A way that already has the name that is looked for, or carries on a named branch, beats any other. */
 const GIVEN = 100;
+/** A fork is judged by this much of the way ahead and behind, so the time grows with the forks and not their square. */
+const JUDGED_MM = 30;
+const JUDGED_LIMBS = 12;
 
 const pointsOf = (limbs: Limb[]): PatientPoint[] => joined(limbs).points;
 
-function pointsBeyond(limb: Limb): PatientPoint[] {
-  return [...limb.points, ...limb.children.flatMap(pointsBeyond)];
+/** How far along `direction` a limb and all that it feeds get. */
+function farthestAlong({ points, children }: Limb, direction: Vec3): number {
+  const own = points.reduce((most, point) => Math.max(most, dot(point, direction)), -Infinity);
+  return children.reduce((most, child) => Math.max(most, farthestAlong(child, direction)), own);
 }
 
 /** What speaks for a child being its parent's continuation in any artery: its calibre and a straight course. */
 function continuity(child: Limb, soFar: Limb[], name: string): number {
-  const ahead = resampled(joined(longestFrom(child)), 1);
+  const ahead = resampled(joined(longestFrom(child, JUDGED_MM)), 1);
   const radii = ahead.radii.slice(Math.min(3, ahead.radii.length - 1), 25).sort((a, b) => a - b);
-  const straightness = -dot(headingOf(ahead.points, 10), headingOf(pointsOf(soFar).reverse(), 10));
+  const straightness = -dot(headingOf(ahead.points, 10), headingOf(pointsOf(soFar.slice(-JUDGED_LIMBS)).reverse(), 10));
   const { source } = child;
   const isGiven = source.name === name || (source.name !== null && source === soFar[soFar.length - 1].source);
   return 2 * Math.log(0.1 + radii[Math.floor(0.7 * radii.length)]) + 0.7 * straightness + (isGiven ? GIVEN : 0);
@@ -39,10 +44,7 @@ function continuity(child: Limb, soFar: Limb[], name: string): number {
 
 function followAnteriorGroove(start: Limb): Limb[] {
   return follow(start, (child, soFar) => {
-    const gainMm = pointsBeyond(child).reduce(
-      (most, point) => Math.max(most, dot(subtract(point, child.points[0]), TOWARDS_FRONT_OF_APEX)),
-      0,
-    );
+    const gainMm = farthestAlong(child, TOWARDS_FRONT_OF_APEX) - dot(child.points[0], TOWARDS_FRONT_OF_APEX);
     return 2 * Math.log(4 + gainMm) + 0.5 * Math.log(4 + child.reachMm) + continuity(child, soFar, 'LAD');
   });
 }
@@ -50,7 +52,8 @@ function followAnteriorGroove(start: Limb): Limb[] {
 /** The LCX and the RCA circle the heart's base, while their branches make for its apex. */
 function followAtrioventricularGroove(start: Limb, name: string, { apical }: HeartAxes): Limb[] {
   const scoreOf = (child: Limb, soFar: Limb[]): number => {
-    const ways = child.children.length > 0 ? child.children.map((next) => [child, ...longestFrom(next)]) : [[child]];
+    const ways =
+      child.children.length > 0 ? child.children.map((next) => [child, ...longestFrom(next, JUDGED_MM)]) : [[child]];
     const towardsApex = Math.min(...ways.map((way) => dot(headingOf(pointsOf(way), 25), apical)));
     return (
       Math.log(1 + child.reachMm) - 3 * Math.max(0, towardsApex, -0.3 - towardsApex) + continuity(child, soFar, name)
