@@ -6,13 +6,7 @@ import { runAsOrdinaryUser } from './ordinary-user';
 export const LEAST_JSC = 0.75;
 
 /** Other programs' encoders, one for each codec that the package must bring. */
-const ENCODERS = [
-  ['dcmcjpls'],
-  ['dcmcjpeg', '+e1'],
-  ['dcmcjpeg', '+ee'],
-  ['gdcmconv', '--j2k'],
-  ['gdcmconv', '--j2k', '--lossy', '--irreversible', '-q', '60'],
-];
+const ENCODERS = [['dcmcjpls'], ['dcmcjpeg', '+e1'], ['dcmcjpeg', '+ee'], ['gdcmconv', '--j2k']];
 
 export function scoreOf(program: string, home: string, mask: string, truth: string): number {
   const json = runAsOrdinaryUser(home, [program, 'compare', mask, truth, '--json']);
@@ -43,7 +37,7 @@ export function checkCommand(program: string, home: string): void {
     runAsOrdinaryUser(home, [...encoder, slice, 'packed.dcm']);
     ostium('convert', 'packed.dcm', '-o', 'unpacked.nii');
     const [plain, unpacked] = ['plain.nii', 'unpacked.nii'].map((name) => readFileSync(join(home, name)));
-    const isLossy = encoder.includes('+ee') || encoder.includes('--lossy');
+    const isLossy = encoder.includes('+ee');
     assert(isLossy || unpacked.equals(plain), `What ${encoder.join(' ')} wrote reads wrong.`);
   }
 }

@@ -90,28 +90,6 @@ describe('stored values become real ones', () => {
   });
 });
 
-describe('lossless JPEG', () => {
-  // Two rows of two, 16 bits. The codes 00, 01 and 10 stand for the categories 0, 2 and 16. Each row is a restart interval.
-  const header = `ffd8 ffc3000b100002000201011100 ffc40016000003${'00'.repeat(14)}000210 ffdd00040002 ffda0008010100010000`;
-  const encoded = (scan) =>
-    slice(0, 0, {
-      TransferSyntaxUID: '1.2.840.10008.1.2.4.70',
-      Rows: 2,
-      Columns: 2,
-      PixelRepresentation: 0,
-      PixelData: { fragments: [Buffer.from((header + scan).replaceAll(' ', ''), 'hex')] },
-    });
-
-  it('starts afresh at each restart marker', async () => {
-    // 01 11, 01 01: +3, -2. Then 10, 01 10: +32,768, +2.
-    expect(await valuesOf(encoded('75 ffd0 9b ffd9'))).toEqual([32771, 32769, 0, 2]);
-  });
-
-  it.each(['75 ffd9', '75 ffd0 cb ffd9'])('is refused if its scan is short or has a bad code: %s', async (scan) => {
-    await expect(valuesOf(encoded(scan))).rejects.toThrow('damaged pixels');
-  });
-});
-
 describe.skipIf(!hasPeers)("other programs' encodings", () => {
   const ENCODERS = [
     'dcmconv +tb',

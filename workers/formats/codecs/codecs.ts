@@ -1,10 +1,8 @@
 import { inflateRawSync } from 'node:zlib';
 import type { Decoder, DecodedFrame, FrameShape } from './decoder';
-import { decodeLosslessJpeg, isLosslessJpeg } from './lossless-jpeg';
-import { losslessJpeg2000Decoder } from './lossless-jpeg2000';
 import { decodeRle } from './rle';
 
-type Codec = (encoded: Buffer) => Promise<Decoder>;
+type Codec = () => Promise<Decoder>;
 
 function inflateFrame(encoded: Uint8Array, shape: FrameShape): DecodedFrame {
   const length = Math.ceil((shape.rows * shape.columns * shape.bitsAllocated) / 8);
@@ -12,11 +10,9 @@ function inflateFrame(encoded: Uint8Array, shape: FrameShape): DecodedFrame {
   return { values: values.subarray(0, length), bits: shape.bitsAllocated, packed: shape.bitsAllocated === 1 };
 }
 
-const jpeg: Codec = async (encoded) =>
-  isLosslessJpeg(encoded) ? decodeLosslessJpeg : (await import('./jpeg')).jpegDecoder();
+const jpeg: Codec = async () => (await import('./jpeg')).jpegDecoder();
 const jpegLs: Codec = async () => (await import('./wasm')).jpegLsDecoder();
-const jpeg2000: Codec = async (encoded) =>
-  losslessJpeg2000Decoder(encoded) ?? (await import('./wasm')).jpeg2000Decoder();
+const jpeg2000: Codec = async () => (await import('./wasm')).jpeg2000Decoder();
 const highThroughputJpeg2000: Codec = async () => (await import('./wasm')).highThroughputDecoder();
 
 /** By transfer syntax. Each decoder is loaded when a file first needs it. */

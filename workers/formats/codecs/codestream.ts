@@ -7,39 +7,21 @@ interface Picture {
   bits: number;
 }
 
-interface Segment {
-  marker: number;
-  body: Buffer;
-  /** The offset of what follows it. */
-  end: number;
-}
-
-export const START_OF_SCAN = 0xda;
-const MOST_SEGMENTS = 1000;
 const JPEG_START = 0xffd8;
-export const JPEG_2000_START = Buffer.from('ff4fff51', 'hex');
+const JPEG_2000_START = Buffer.from('ff4fff51', 'hex');
 /** The start-of-frame markers of JPEG's Huffman and arithmetic processes, and of JPEG-LS. */
 const FRAME_MARKERS = [0xc0, 0xc1, 0xc2, 0xc3, 0xc9, 0xca, 0xcb, 0xf7];
 
-/** A JPEG or JPEG-LS stream's marker segments, up to that of its first scan. */
-export function jpegSegments(encoded: Buffer): Segment[] {
-  const segments: Segment[] = [];
-  for (let at = 2; at + 4 <= encoded.length && segments.length < MOST_SEGMENTS;) {
-    const marker = encoded[at + 1];
-    // Decoders pass over fill bytes, and over stray ones between segments.
-    if (encoded[at] !== 0xff || marker === 0xff) at++;
-    else {
-      const end = at + 2 + encoded.readUInt16BE(at + 2);
-      segments.push({ marker, body: encoded.subarray(at + 4, end), end });
-      at = marker === START_OF_SCAN ? Infinity : end;
-    }
-  }
-  return segments;
-}
-
 function describeJpeg(encoded: Buffer): Picture {
-  const [{ body }] = jpegSegments(encoded).filter(({ marker }) => FRAME_MARKERS.includes(marker));
-  return { bits: body[0], rows: body.readUInt16BE(1), columns: body.readUInt16BE(3), components: body[5] };
+  let at = 2;
+  while (!FRAME_MARKERS.includes(encoded[at + 1]))
+    at += encoded[at + 1] === 0xff ? 1 : 2 + encoded.readUInt16BE(at + 2);
+  return {
+    bits: encoded[at + 4],
+    rows: encoded.readUInt16BE(at + 5),
+    columns: encoded.readUInt16BE(at + 7),
+    components: encoded[at + 9],
+  };
 }
 
 function describeJpeg2000(encoded: Buffer): Picture {

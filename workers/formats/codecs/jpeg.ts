@@ -7,7 +7,7 @@ const { Context, NativeCodecs } = codecs;
 
 let started: Promise<void> | undefined;
 
-/** Baseline, 12-bit and progressive JPEG. */
+/** Baseline, 12-bit, progressive and lossless JPEG. */
 export async function jpegDecoder(): Promise<Decoder> {
   await (started ??= NativeCodecs.initializeAsync({
     webAssemblyModulePathOrUrl: createRequire(import.meta.url).resolve('dcmjs-codecs/build/dcmjs-native-codecs.wasm'),

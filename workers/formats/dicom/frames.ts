@@ -111,9 +111,9 @@ function storedFrames({ dataSet, pixelData, transferSyntax, bytes }: DicomFile, 
   const compressed = findCompressedFrames(bytes, pixelData.dataOffset, count);
   const decode = async (frame: number): Promise<Samples> => {
     if (frame >= compressed.length) throw new InputError(`${name} is cut short.`);
-    const encoded = gather(bytes, compressed[frame]);
-    const decoder = await codec(encoded);
+    const decoder = await codec();
     try {
+      const encoded = gather(bytes, compressed[frame]);
       const { values, bits, packed } = decoder(encoded, { rows, columns, bitsAllocated });
       if (packed) return unpackBits(values, 0, pixels);
       const width = Math.floor(values.length / pixels);
