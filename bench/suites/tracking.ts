@@ -16,19 +16,19 @@ async function measureHeart(bench: Bench, size: Vec3, hasPeers: boolean): Promis
   bench.report({
     job: `Track both trees with no click, ${size.join('×')}`,
     ours: unclicked,
-    note: `JSC ${jaccardOfFiles(mask, truth)}`,
+    note: `JSC ${jaccardOfFiles(mask, truth).toFixed(2)}`,
   });
 
   const job = `Track both trees from two clicks, ${size.join('×')}`;
   const ours = measureProcess([...track, ...seeds.map((seed) => `--seed=${seed}`)]);
-  const note = `JSC ${jaccardOfFiles(mask, truth)}`;
+  const note = `JSC ${jaccardOfFiles(mask, truth).toFixed(2)}`;
   if (!hasPeers) return bench.report({ job, ours, note });
   const flood = measureProcess([...peerScript('vesselness.py'), dicom, mask, ...seeds], 1);
   bench.report({
     job,
     ours,
     peer: { name: 'SimpleITK vesselness and flood fill', ...flood },
-    note: `${note}; the peer's ${jaccardOfFiles(mask, truth)}`,
+    note: `${note}; the peer's ${jaccardOfFiles(mask, truth).toFixed(2)}`,
   });
   const { stdout } = measureProcess(
     [...peerScript('centrelines.py', process.env.OSTIUM_VMTK_PYTHON), truth, truthTree],
