@@ -94,6 +94,11 @@ describe('the lumen', () => {
     expect([lesions, vessels[0].band]).toEqual([[], null]);
   });
 
+  it('does not grade a line that swells all the way to its end, as one up a vein does', () => {
+    const { lesions, vessels } = read(tubeScan({ radius: (z) => 0.8 + 0.0003 * z * z }));
+    expect([lesions, vessels[0].band]).toEqual([[], null]);
+  });
+
   it('does not grade a long stretch in which nothing but calcium or metal shows', () => {
     const radius = (z) => (Math.abs(z - 30) < 8 ? 0.25 : 1.3);
     const paint = (x, y, z) => (Math.abs(z - 30) < 8 && Math.hypot(x - 1.4, y) < 1 ? 900 : undefined);

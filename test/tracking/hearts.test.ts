@@ -75,6 +75,8 @@ describe.skipIf(!hasTestData)('real chest scans', () => {
     for (const name of ['LM_3mm', 'LAD_prox', 'LAD_mid', 'LCX_prox', 'LCX_prox2']) {
       expect(gapTo(landmark('chest-calcified', name)), name).toBeLessThan(3);
     }
+    // Model-labelled too: the LAD goes on here, blurred by motion to half its brightness.
+    expect(gapTo([110, -67, -707])).toBeLessThan(3);
     expect(volumeMl).toBeLessThan(8);
     for (const pool of pools) expect(gapTo(pool)).toBeGreaterThan(14);
   });

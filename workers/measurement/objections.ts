@@ -21,7 +21,7 @@ const SEAM_REACH_MM = 10;
 /** A vessel that keeps less of its contrast is thinner than the slices, and dims wherever it passes between two. */
 const LEAST_KEPT_BY_BLUR = 0.45;
 const FAT_BELOW_HU = -30;
-/** No artery ends in a short, wider tail. A line that does has crossed into a vein. */
+/** No artery ends in a wider tail. A line that does has crossed into a vein. */
 const TAIL_MM = 15;
 const WIDER_TAIL = 1.15;
 const SHUT_LOSS = 0.7;
@@ -56,16 +56,21 @@ function isNearSeam({ grid, sliceAxis, sample }: Scanner, place: PatientPoint): 
   );
 }
 
-/** Whether the line ends soon after section `last`, in something wider than the artery was before section `first`. */
+/** Whether the line ends in something wider than its artery: soon after the narrowing, or by swelling all the way. */
 function endsWider(sections: readonly Section[], first: number, last: number): boolean {
   const count = TAIL_MM / STEP_MM;
-  const [before, tail] = [sections.slice(Math.max(0, first - count), first), sections.slice(last + 1)];
-  const width = (run: Section[]): number =>
+  const width = (from: number, to?: number): number =>
     quantile(
-      run.map(({ diameterMm }) => diameterMm),
+      sections.slice(from, to).map(({ diameterMm }) => diameterMm),
       0.75,
     );
-  return before.length === count && tail.length > 0 && tail.length < count && width(tail) > WIDER_TAIL * width(before);
+  const beyond = sections.length - last - 1;
+  if (first >= count && beyond > 0 && beyond < count) return width(last + 1) > WIDER_TAIL * width(first - count, first);
+  return (
+    last - first > 2 * count &&
+    width(-count) > width(-2 * count, -count) &&
+    width(-count) > WIDER_TAIL * width(0, -count)
+  );
 }
 
 /** Why a narrowing is not to be believed, if it is not. */

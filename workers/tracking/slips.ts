@@ -3,7 +3,6 @@ import { near, quantile } from '../../core/statistics';
 import { upstreamOf } from './network';
 import type { Node } from './network';
 import { headingOf } from './pose';
-import { blurAcross } from './scene';
 import type { Scene } from './scene';
 import { heightOf, typical } from './section';
 import type { TrackedSection } from './section';
@@ -24,7 +23,6 @@ const LEAST_STEPS_BEFORE_BREAK = 14;
 const TERMINAL_MM = 1.15;
 const SWELLING = 1.08;
 const SWELLING_STEPS = 12;
-const VENOUS_ENHANCEMENT = 0.7;
 const AMONG_LUNG = 0.3;
 
 function calibreOf(run: readonly TrackedSection[]): number {
@@ -58,29 +56,22 @@ function stepsToWideTail(sections: readonly TrackedSection[]): number {
   return faintest >= 0 ? from + faintest : beganAsArtery ? firstWide : 0;
 }
 
-/** Past a stenosis or a step an artery goes on as it was. This is whether what follows a break is unlike it. */
+/**
+ * Past a stenosis or a step a thin artery goes on as it was. This is whether what follows a break is unlike it.
+ * Dimness alone is no sign: a real artery is as dim where motion blurs it.
+ */
 function isAnotherVessel(scene: Scene, before: TrackedSection[], beyond: TrackedSection[]): boolean {
   const first = beyond.slice(0, COMPARED_STEPS);
   const calibreMm = calibreOf(before);
-  if (calibreMm < TERMINAL_MM) {
-    const stretches = beyond.slice(SWELLING_STEPS - 1).map((_, n) => beyond.slice(n, n + SWELLING_STEPS));
-    // Motion widens an artery too, but dims it by as much.
-    const swells = [first, ...stretches].some((run) => {
-      const widening = typical(run, 'radiusMm') / calibreMm;
-      return widening > SWELLING && widening ** 2 * heightOf(scene, run) > heightOf(scene, before);
-    });
-    const isStub = beyond.length < SWELLING_STEPS && heightOf(scene, beyond) < BREAK.height * heightOf(scene, before);
-    if (swells || isStub || typical(first, 'airShare') - typical(before, 'airShare') > AMONG_LUNG) return true;
-  }
-  // The enhancement of a thin vessel is a guess, and motion dims a part of any.
-  const enhancement = quantile(
-    beyond.map((section) => section.enhancement),
-    0.75,
-  );
-  return (
-    typical(first, 'radiusMm') > 2 * blurAcross(scene, first[0].tangent) &&
-    enhancement < Math.min(VENOUS_ENHANCEMENT, DIM_SHARE * typical(before, 'enhancement'))
-  );
+  if (calibreMm >= TERMINAL_MM) return false;
+  const stretches = beyond.slice(SWELLING_STEPS - 1).map((_, n) => beyond.slice(n, n + SWELLING_STEPS));
+  // Motion widens an artery too, but dims it by as much.
+  const swells = [first, ...stretches].some((run) => {
+    const widening = typical(run, 'radiusMm') / calibreMm;
+    return widening > SWELLING && widening ** 2 * heightOf(scene, run) > heightOf(scene, before);
+  });
+  const isStub = beyond.length < SWELLING_STEPS && heightOf(scene, beyond) < BREAK.height * heightOf(scene, before);
+  return swells || isStub || typical(first, 'airShare') - typical(before, 'airShare') > AMONG_LUNG;
 }
 
 function stepsToFalseBreak(scene: Scene, sections: readonly TrackedSection[]): number {

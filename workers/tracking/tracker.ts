@@ -140,14 +140,21 @@ function sourceOfClick(
   const needsSource = pipes.length > 0 && isDoubtful(field.scene, run);
   if (needsSource && field.scene.aortaAxis.length === 0) return undefined;
   const first = sourced(tree, field, start, show, needsSource ? DOUBTFUL_SEARCH_MM : Infinity);
-  if (needsSource) return first.aorta || first.joint ? first : undefined;
   if (first.aorta && isInAorta(field.scene, first.aorta)) return first;
-  // The likeliest pipe may have been the right atrium, which is dimmer than the aorta.
+  // The likeliest pipe may have been the right atrium, beside which an artery is as bright as calcium.
   const brighter = pipes.slice(1, PIPES_TRIED).find(({ level }) => level > BRIGHTER_PIPE * pipes[0].level);
-  if (!brighter) return first;
-  const scene = sceneAt(volume, start.centre, brighter, pipes);
-  const second = sourced(tree, { ...field, scene }, measureSection(scene, start), show, DOUBTFUL_SEARCH_MM);
-  return second.aorta && isInAorta(scene, second.aorta) ? second : first;
+  const scene = brighter && sceneAt(volume, start.centre, brighter, pipes);
+  if (
+    scene &&
+    !isDoubtful(
+      scene,
+      run.map((pose) => measureSection(scene, pose)),
+    )
+  ) {
+    const second = sourced(tree, { ...field, scene }, measureSection(scene, start), show, DOUBTFUL_SEARCH_MM);
+    if (second.aorta && isInAorta(scene, second.aorta)) return second;
+  }
+  return needsSource && !first.aorta && !first.joint ? undefined : first;
 }
 
 function findOstia(volume: Volume, pipes: Pipe[], draw: number): { field: Field; ostia: Ostium[] } {
