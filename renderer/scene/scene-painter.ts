@@ -167,6 +167,11 @@ class ScenePainter implements Painter {
     const keep = (part: 'volume' | 'surfaces', isStill: boolean, picture?: Picture): void => {
       if (picture && !renderer?.stage.isLost) drawn[part] = { ...picture, key: keys[part], isStill };
     };
+    const drawSurfaces = async (ready: SceneRenderer, isStill: boolean): Promise<void> => {
+      const draft = view.width * view.height;
+      const wanted = isStill ? Math.max(pixels, SURFACE_SUPERSAMPLING * draft) : draft;
+      keep('surfaces', isStill, await ready.drawSurfaces(surfaces, view, surfaces.length > 0 ? wanted : 1));
+    };
     const mayGoOn = async (): Promise<boolean> => {
       const isCurrent = (): boolean =>
         !this.isDisposed && !renderer?.stage.isLost && JSON.stringify(this.keys) === JSON.stringify(keys);
@@ -181,16 +186,12 @@ class ScenePainter implements Painter {
     if (!renderer || renderer.stage.isLost) await this.startRenderer();
     else if (this.reduced?.key !== keys.reduced) await this.reduce(keys.reduced);
     else if (isStale.surfaces || isStale.volume) {
-      if (isStale.surfaces)
-        keep(
-          'surfaces',
-          false,
-          await renderer.drawSurfaces(surfaces, view, surfaces.length > 0 ? view.width * view.height : 1),
-        );
+      // An edit needs no draft, which would cost two changes of the canvas's size.
+      const wasStill = drawn.surfaces?.isStill === true && JSON.stringify(drawn.surfaces.view) === JSON.stringify(view);
+      if (isStale.surfaces) await drawSurfaces(renderer, wasStill);
       if (scene && isStale.volume) keep('volume', false, await renderer.draftVolume(scene, view, pixels));
     } else if (surfaces.length > 0 && !scene?.holdsSurfaces && !drawn.surfaces?.isStill) {
-      const finest = Math.max(pixels, SURFACE_SUPERSAMPLING * view.width * view.height);
-      if (await mayGoOn()) keep('surfaces', true, await renderer.drawSurfaces(surfaces, view, finest));
+      if (await mayGoOn()) await drawSurfaces(renderer, true);
     } else if (scene && !drawn.volume?.isStill) {
       keep('volume', true, await renderer.finishVolume(scene, view, pixels, mayGoOn));
     } else return false;

@@ -58,7 +58,7 @@ export class SceneRenderer {
   async drawSurfaces(surfaces: Shape[], view: View, pixels: number): Promise<Picture> {
     const canvas = canvasFor(view, pixels);
     this.volumeActor.hide();
-    await this.surfaceActors.show(surfaces, view, () => this.stage.draw(view, canvasFor(view, 1)));
+    await this.surfaceActors.show(surfaces, view, () => this.stage.upload());
     await this.stage.draw(view, canvas);
     return { view, canvas };
   }

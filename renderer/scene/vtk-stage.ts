@@ -62,6 +62,16 @@ export class Stage {
     if (!this.isLost) picture.getContext('2d', canvasSettings())?.drawImage(this.canvas, 0, top);
   }
 
+  /** Sends what shows to the card by drawing it in a corner. Resizing the canvas for that would hold up the window. */
+  async upload(): Promise<void> {
+    if (this.isLost) return;
+    const [width, height] = this.glWindow.getSize();
+    this.renderer.setViewport(0, 0, 1 / width, 1 / height);
+    this.glWindow.traverseAllPasses();
+    this.renderer.setViewport(0, 0, 1, 1);
+    await this.finished();
+  }
+
   dispose(): void {
     this.gl.getExtension('WEBGL_lose_context')?.loseContext();
     this.glWindow.delete();

@@ -1,4 +1,5 @@
 import { toRgba } from '@mantine/core';
+import type { IndexBox } from '../../core/geometry/box';
 import type { Grid } from '../../core/geometry/grid';
 import { boundsOfRuns } from '../../core/image/mask';
 import { runsOf } from '../../core/image/runs';
@@ -29,6 +30,14 @@ interface Kept {
 /** The overlay is drawn again on every move of the pointer, so each mask keeps its last pictures, by view. */
 const pictures = new WeakMap<MaskMirror, Map<string, Kept>>();
 
+const bounds = new WeakMap<MaskMirror, IndexBox | undefined>();
+
+/** Only this box is cut: reading across a long scan's slices is slow, even where they are empty. */
+function boundsOf(mask: MaskMirror): IndexBox | undefined {
+  if (!bounds.has(mask)) bounds.set(mask, boundsOfRuns(openGrid(), mask.runs));
+  return bounds.get(mask);
+}
+
 /** The part of `lattice` that holds anything, with bit n of a cell's code set where mask n is. */
 function membership(
   masks: readonly MaskMirror[],
@@ -38,9 +47,10 @@ function membership(
 ): [Uint8Array, Cells] | undefined {
   const { columns, rows, cellWidth, cellHeight } = lattice;
   const codes = new Uint8Array(columns * rows);
-  masks.forEach(({ voxels, runs }, bit) => {
-    if (runs.length === 0) return;
-    const cells = highestValues({ grid: openGrid(), voxels }, view, lattice, slabMm);
+  masks.forEach((mask, bit) => {
+    const box = boundsOf(mask);
+    if (!box) return;
+    const cells = highestValues({ grid: openGrid(), voxels: mask.voxels }, view, lattice, slabMm, box);
     for (let cell = 0; cell < cells.length; cell++) if (cells[cell] > 0) codes[cell] |= 1 << bit;
   });
   const flat: Grid = { ...openGrid(), size: [columns, rows, 1] };

@@ -1,3 +1,4 @@
+import type { IndexBox } from '../../core/geometry/box';
 import { toIndex } from '../../core/geometry/grid';
 import { moved, scaled } from '../../core/geometry/vec3';
 import type { Vec3 } from '../../core/geometry/vec3';
@@ -21,16 +22,17 @@ function cellsFor({ columns, rows }: Lattice): Float32Array {
 /** Raises each of `cells` to the value of the voxel that it is in. Voxel n spans `start` from n to n + 1. */
 function raiseRow(
   { grid: { size }, voxels }: Volume,
+  box: IndexBox,
   start: Vec3,
   step: Vec3,
   isAligned: boolean,
   cells: Float32Array,
 ): void {
-  // The stretch of the row that lies in the grid.
+  // The stretch of the row that lies in the box.
   let [from, to] = [0, cells.length - 1];
   for (let axis = 0; axis < 3; axis++) {
-    const enters = (EDGE - start[axis]) / step[axis];
-    const leaves = (size[axis] - EDGE - start[axis]) / step[axis];
+    const enters = (box.start[axis] + EDGE - start[axis]) / step[axis];
+    const leaves = (box.end[axis] - EDGE - start[axis]) / step[axis];
     from = Math.max(from, Math.ceil(Math.min(enters, leaves)));
     to = Math.min(to, Math.floor(Math.max(enters, leaves)));
   }
@@ -57,9 +59,15 @@ function raiseRow(
 
 /**
  * The highest voxel within a slab about each cell; with no thickness, the voxel that the cell lies in. Beyond the
- * grid it is -Infinity. The result lasts until the next cut.
+ * grid, or `box` if that is given, it is -Infinity. The result lasts until the next cut.
  */
-export function highestValues(volume: Volume, view: View, lattice: Lattice, slabMm: number): Float32Array {
+export function highestValues(
+  volume: Volume,
+  view: View,
+  lattice: Lattice,
+  slabMm: number,
+  box: IndexBox = { start: [0, 0, 0], end: volume.grid.size },
+): Float32Array {
   const { grid } = volume;
   const { columns, rows } = lattice;
   const cells = cellsFor(lattice).fill(-Infinity);
@@ -74,7 +82,7 @@ export function highestValues(volume: Volume, view: View, lattice: Lattice, slab
   for (let row = 0; row < rows; row++) {
     const [start, rowCells] = [moved(corner, down, row), cells.subarray(row * columns, (row + 1) * columns)];
     for (let plane = -reach; plane <= reach; plane++)
-      raiseRow(volume, moved(start, deeper, plane), across, isAligned, rowCells);
+      raiseRow(volume, box, moved(start, deeper, plane), across, isAligned, rowCells);
   }
   return cells;
 }
