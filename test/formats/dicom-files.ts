@@ -55,7 +55,6 @@ const FIELDS = {
   LUTData: '00283006OW',
   PixelMeasuresSequence: '00289110SQ',
   PixelValueTransformationSequence: '00289145SQ',
-  CsaImageHeader: '00291010OB',
   IconImageSequence: '00880200SQ',
   SharedFunctionalGroupsSequence: '52009229SQ',
   PerFrameFunctionalGroupsSequence: '52009230SQ',

@@ -24,8 +24,6 @@ const FIRST_READ_BYTES = 24_576;
 /** Float, double and integer pixel data. */
 const PIXEL_TAGS = ['x7fe00008', 'x7fe00009', 'x7fe00010'];
 const PIXEL_GROUP = 0x7fe0;
-/** Where Siemens keeps its CSA headers. */
-const CSA_GROUP = 0x0029;
 
 function hasExplicitVr(bytes: Buffer, position: number): boolean {
   return /^[A-Z]{2}$/.test(bytes.toString('latin1', position + 4, position + 6));
@@ -90,13 +88,12 @@ function readElements(file: DicomFile, head: Buffer, start: number): void {
   while (stream.position < head.length) {
     const { position } = stream;
     const group = byteArrayParser.readUint16(head, position);
-    // Private elements are most of a scanner's header, and only a mosaic's are used.
+    // Private elements are most of a scanner's header, and none is used.
     if (group % 2 === 1 || group === PIXEL_GROUP) {
       const length = enterElement(stream, explicit);
       const dataOffset = stream.position;
       stream.position = position;
-      const tag = group === PIXEL_GROUP || group === CSA_GROUP ? dicomParser.readTag(stream) : '';
-      if (group === CSA_GROUP) elements[tag] = { tag, length, dataOffset };
+      const tag = group === PIXEL_GROUP ? dicomParser.readTag(stream) : '';
       if (PIXEL_TAGS.includes(tag)) {
         const vr = explicit ? stream.readFixedString(2) : undefined;
         file.pixelData = elements[tag] = {

@@ -2,7 +2,6 @@ import type { DataSet } from 'dicom-parser';
 import { cross, moved, norm, normalized, patientPoint } from '../../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../../core/geometry/vec3';
 import type { Rescale } from '../samples';
-import { describeTiles, mosaicOf } from './mosaic';
 import { code, functionalGroups, items, number, numbers } from './values';
 
 interface Plane {
@@ -70,7 +69,7 @@ function lookupTableOf(dataSet: DataSet): Rescale['table'] {
 }
 
 /** Each frame's place, rescale and traits: from its functional groups, else from the top of the data set. */
-function describeStoredFrames(dataSet: DataSet, count: number): FrameHeader[] {
+export function describeFrames(dataSet: DataSet, count: number): FrameHeader[] {
   const groupOf = functionalGroups(dataSet);
   const table = lookupTableOf(dataSet);
   const doseOffsets = numbers(dataSet, 'x3004000c');
@@ -117,12 +116,4 @@ function describeStoredFrames(dataSet: DataSet, count: number): FrameHeader[] {
       },
     };
   });
-}
-
-/** The first `count` of the frames that `framesOf` gives. */
-export function describeFrames(dataSet: DataSet, count: number): FrameHeader[] {
-  const mosaic = mosaicOf(dataSet);
-  return mosaic
-    ? describeTiles(describeStoredFrames(dataSet, 1)[0], mosaic, count)
-    : describeStoredFrames(dataSet, count);
 }

@@ -9,7 +9,6 @@ import { keepStoredBits } from '../word-pairs';
 import { EXPLICIT_BIG_ENDIAN } from './data-set';
 import type { DicomFile } from './data-set';
 import { findCompressedFrames } from './fragments';
-import { mosaicOf, tilesOf } from './mosaic';
 import { number } from './values';
 
 export interface Frames {
@@ -53,7 +52,8 @@ function sampleTypeOf(pixelTag: string, bitsAllocated: number, signed: boolean):
   return known ? `${signed ? '' : 'u'}int${bitsAllocated}` : undefined;
 }
 
-function storedFrames({ dataSet, pixelData, transferSyntax, bytes }: DicomFile, name: string): Frames {
+/** The greyscale frames of a file. Nothing is decoded until it is asked for. */
+export function framesOf({ dataSet, pixelData, transferSyntax, bytes }: DicomFile, name: string): Frames {
   if (!pixelData && !dataSet.elements.x00280011) throw new InputError(`${name} is cut short.`);
   if ((dataSet.uint16('x00280002') ?? 1) !== 1)
     throw new InputError(`${name} is a colour image, and only greyscale opens.`);
@@ -131,10 +131,4 @@ function storedFrames({ dataSet, pixelData, transferSyntax, bytes }: DicomFile, 
     }
   };
   return { ...shape, complete: compressed.length, decode };
-}
-
-/** The greyscale frames of a file. Nothing is decoded until it is asked for. */
-export function framesOf(file: DicomFile, name: string): Frames {
-  const [stored, mosaic] = [storedFrames(file, name), mosaicOf(file.dataSet)];
-  return mosaic ? tilesOf(stored, mosaic) : stored;
 }

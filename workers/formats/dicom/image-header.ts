@@ -105,7 +105,7 @@ function addHeader(headers: Headers, location: Location, bytes: Bytes): void {
       hasPixels: complete > 0,
       isCompressed:
         Boolean(file.pixelData?.hadUndefinedLength) || file.bytes !== bytes || Boolean(location.entry?.deflated),
-      multiFrame: (number(dataSet, 'x00280008') ?? 1) > 1 || 'x52009230' in dataSet.elements,
+      multiFrame: count > 1 || 'x52009230' in dataSet.elements,
       frames: describeFrames(dataSet, complete || 1),
       copies: 0,
     });

@@ -48,8 +48,8 @@ export function planVolume(slices: Slice[], label: string, notes: string[]): Vol
   if (!plane)
     warnings.push('The images do not say where they lie in the patient, so order and orientation are assumed.');
   if (!pixelMm) warnings.push('The images have no pixel spacing. 1 mm is assumed, so measurements are not to scale.');
-  if (traits.imageType.includes('\\MOSAIC\\') && image.frames.length === 1)
-    warnings.push('This mosaic does not say how its slices lie, so it opens as a flat picture.');
+  if (traits.imageType.includes('\\MOSAIC\\'))
+    warnings.push('This is a mosaic of slices, which opens as one flat picture.');
   return {
     info: { index: 0, ...image.series, label, ...grid, warnings: [...notes, ...warnings] },
     slices,

@@ -8,7 +8,7 @@ const SPECIFIC_CHARACTER_SET = 'x00080005';
 const SHARED_GROUPS = 'x52009229';
 const PER_FRAME_GROUPS = 'x52009230';
 
-export function valueBytes(dataSet: DataSet | undefined, tag: string): Buffer | undefined {
+function valueBytes(dataSet: DataSet | undefined, tag: string): Buffer | undefined {
   const element = dataSet?.elements[tag];
   return element && bufferOf(dataSet.byteArray).subarray(element.dataOffset, element.dataOffset + element.length);
 }
@@ -20,12 +20,7 @@ function unpadded(value: string): string {
 
 /** A value that is always ASCII, such as a UID or a code; '' if there is none. */
 export function code(dataSet: DataSet | undefined, tag: string): string {
-  const element = dataSet?.elements[tag];
-  if (!element) return '';
-  // Read in place, since each file has dozens. `parseDicomFile` gives its data sets a Buffer.
-  return unpadded(
-    (dataSet.byteArray as Buffer).toString('latin1', element.dataOffset, element.dataOffset + element.length),
-  );
+  return unpadded(valueBytes(dataSet, tag)?.toString('latin1') ?? '');
 }
 
 /** A name or a description, in the character set of `root`, the file's own data set; '' if there is none. */
@@ -44,7 +39,6 @@ export function text(dataSet: DataSet | undefined, tag: string, root = dataSet):
 /** The values of a decimal or an integer string (DS, IS); none if any is not a number. */
 export function numbers(dataSet: DataSet | undefined, tag: string): number[] {
   const written = code(dataSet, tag);
-  if (written === '') return [];
   // Some programs write their locale's decimal comma.
   const values = written.split('\\').map((value) => (value.trim() ? Number(value.replace(',', '.')) : NaN));
   return values.every(Number.isFinite) ? values : [];
