@@ -1,8 +1,7 @@
-import { sort } from 'd3-array';
+import { group, sort } from 'd3-array';
 import * as z from 'zod';
 import { lengthOf, type Tube } from '../geometry/polyline';
 import { patientPointSchema } from '../geometry/schemas';
-import { LIMITS } from '../limits';
 
 export type BranchId = number | string;
 
@@ -43,9 +42,8 @@ const branchSchema = z
 /** Whether every branch leads back to a root, which rules out unknown parents and loops. */
 function allReachARoot(branches: Branch[]): boolean {
   const reached = new Set<BranchId | null>([null]);
-  for (const parent of reached) {
-    for (const branch of branches) if (branch.parent === parent) reached.add(branch.id);
-  }
+  const children = group(branches, ({ parent }) => parent);
+  for (const parent of reached) for (const { id } of children.get(parent) ?? []) reached.add(id);
   return branches.every(({ id }) => reached.has(id));
 }
 
@@ -53,7 +51,6 @@ export const vesselTreeSchema: z.ZodType<VesselTree> = z.object({
   version: z.literal(1),
   branches: z
     .array(branchSchema)
-    .max(LIMITS.treeBranches, { error: `it has over ${LIMITS.treeBranches} branches`, abort: true })
     .refine((branches) => new Set(branches.map(({ id }) => id)).size === branches.length, 'two branches share an id')
     .refine(allReachARoot, 'a branch names a parent that is missing, or is its own ancestor'),
 });

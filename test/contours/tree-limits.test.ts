@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { workSchema } from '../../core/work/work';
 import { readTree } from '../../workers/contours/tree-files';
 import { scratchFolder } from '../support/scratch';
 
@@ -18,7 +19,8 @@ test('a tree too long to resample is refused as it is read', async () => {
   await expect(read(reaching(3e7))).rejects.toThrow('The limit is 20 m');
 });
 
-test('a tree of too many branches is refused before they are matched with their parents', async () => {
+test('a tree of too many branches is refused as a file, but not as stored work', async () => {
   expect((await read(chain(1000))).branches).toHaveLength(1000);
   await expect(read(chain(60_000))).rejects.toThrow('over 1000 branches');
+  expect(workSchema.parse({ tree: { version: 1, branches: chain(1500) } }).tree.branches).toHaveLength(1500);
 });

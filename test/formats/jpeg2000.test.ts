@@ -20,9 +20,18 @@ function encoded(options) {
   return readFileSync(join(folder, 'out.j2k'));
 }
 
-const sliceOf = (z, codestream) =>
+/** What OpenJPH's encoder makes of it. */
+function highThroughput() {
+  const folder = folderOf({ 'in.raw': PICTURE });
+  const files = ['-i', join(folder, 'in.raw'), '-o', join(folder, 'out.j2c')];
+  const format = `-dims {${COLUMNS},${ROWS}} -num_comps 1 -signed false -bit_depth 12 -downsamp {1,1} -reversible true`;
+  execFileSync(join(dirname(process.env.OSTIUM_PEER_PYTHON), 'ojph_compress'), [...files, ...format.split(' ')]);
+  return readFileSync(join(folder, 'out.j2c'));
+}
+
+const sliceOf = (z, codestream, syntax = '90') =>
   slice(z, 0, {
-    TransferSyntaxUID: '1.2.840.10008.1.2.4.90',
+    TransferSyntaxUID: `1.2.840.10008.1.2.4.${syntax}`,
     Rows: ROWS,
     Columns: COLUMNS,
     BitsStored: 12,
@@ -40,10 +49,13 @@ describe.skipIf(!hasPeers)('JPEG 2000', () => {
     },
   );
 
-  it('names a frame that is cut short, and does not repeat the one before', async () => {
-    const codestream = encoded('-p LRCP');
+  it.each([
+    ['90', () => encoded('-p LRCP')],
+    ['201', highThroughput],
+  ])('names a frame of syntax %s that is cut short, and does not repeat the one before', async (syntax, encode) => {
+    const codestream = encode();
     const frames = [...Array(7).fill(codestream), codestream.subarray(0, 1000)];
-    const { info } = await open(folderOf(frames.map((frame, z) => sliceOf(z, frame))));
+    const { info } = await open(folderOf(frames.map((frame, z) => sliceOf(z, frame, syntax))));
     expect([info.size[2], info.warnings]).toEqual([7, ['7 has damaged pixels.']]);
   });
 });

@@ -84,6 +84,9 @@ export async function readTree(path: string): Promise<VesselTree> {
     throw new InputError(`${path} is too large for a vessel tree. The limit is ${LIMITS.treeFileBytes / 2 ** 20} MiB.`);
   }
   const tree = await readJson(path, vesselTreeSchema, 'a vessel tree');
+  if (tree.branches.length > LIMITS.treeBranches) {
+    throw new InputError(`${path} has over ${LIMITS.treeBranches} branches, which is the limit for a vessel tree.`);
+  }
   if (treeLengthMm(tree) <= LIMITS.treeLengthMm) return tree;
   throw new InputError(
     `${path} is too long for a vessel tree in millimetres. The limit is ${LIMITS.treeLengthMm / 1000} m.`,

@@ -9,6 +9,9 @@ interface Picture {
 
 const JPEG_START = 0xffd8;
 const JPEG_2000_START = Buffer.from('ff4fff51', 'hex');
+const JPEG_2000_END = Buffer.from('ffd9', 'hex');
+/** In the first byte of a codestream's capabilities. */
+const HIGH_THROUGHPUT = 0x40;
 /** The start-of-frame markers of JPEG's Huffman and arithmetic processes, and of JPEG-LS. */
 const FRAME_MARKERS = [0xc0, 0xc1, 0xc2, 0xc3, 0xc9, 0xca, 0xcb, 0xf7];
 
@@ -25,7 +28,10 @@ function describeJpeg(encoded: Buffer): Picture {
 }
 
 function describeJpeg2000(encoded: Buffer): Picture {
-  const size = encoded.subarray(encoded.indexOf(JPEG_2000_START) + 8);
+  const start = encoded.indexOf(JPEG_2000_START);
+  // OpenJPH decodes what there is of a stream that was cut short, and says nothing.
+  if (encoded[start + 6] & HIGH_THROUGHPUT && encoded.lastIndexOf(JPEG_2000_END) < start) throw new Error('Cut short.');
+  const size = encoded.subarray(start + 8);
   return {
     columns: size.readUInt32BE(0) - size.readUInt32BE(8),
     rows: size.readUInt32BE(4) - size.readUInt32BE(12),
