@@ -6,7 +6,7 @@ import { runsOf } from '../../core/image/runs';
 import { unattended } from '../../core/job';
 import { seededRandom } from '../../core/random';
 import { gaussianBlur } from '../../workers/filters/gaussian';
-import { phaseContrast, wholeHead } from '../../workers/phantoms/angiograms/angiograms';
+import { phaseContrast, sampleBrain, wholeHead } from '../../workers/phantoms/angiograms/angiograms';
 import { jaccard, mapped, pipe, segmented, shareKept, volumeOf } from './support';
 
 describe('pipes at SNR 5', () => {
@@ -167,4 +167,12 @@ test.each(['adaptive', 'losp', 'mll'] as const)('%s copes with tiny and two-valu
   ]) {
     expect((await segmented(volume, { method })).summary.voxels).toBeLessThan(20);
   }
+});
+
+test('gives the same mask for a spacing that NIfTI has stored in single precision', async () => {
+  const { volume } = await sampleBrain({}, unattended);
+  const grid = { ...volume.grid, spacing: volume.grid.spacing.map(Math.fround) };
+  const [exact, stored] = [await segmented(volume), await segmented({ ...volume, grid })];
+  expect(jaccard(exact.mask, stored.mask)).toBe(1);
+  expect(stored.mask.grid).toBe(grid);
 });

@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors';
 import { voxelCount } from '../../core/geometry/grid';
+import { perAxis } from '../../core/geometry/vec3';
 import { millilitres } from '../../core/image/mask';
 import type { Mask } from '../../core/image/mask';
 import type { Volume } from '../../core/image/volume';
@@ -24,6 +25,12 @@ export interface VesselSegmentation {
 const MOST_VOXELS = 500e6;
 const FILTERS_SHARE = 0.7;
 
+/** NIfTI stores 0.6 mm as 0.60000002, which would round the filters' reach another way than the same scan's DICOM. */
+function withPlainSpacing(volume: Volume): Volume {
+  const { grid } = volume;
+  return { ...volume, grid: { ...grid, spacing: perAxis((axis) => Number(grid.spacing[axis].toPrecision(6))) } };
+}
+
 export async function segmentVessels(
   volume: Volume,
   options: SegmentationOptions,
@@ -33,7 +40,9 @@ export async function segmentVessels(
   const settings: SegmentationSettings = { ...SEGMENTATION_DEFAULTS, ...Object.fromEntries(given) };
   const { grid } = volume;
   const limits = settings.box && { box: settings.box, region: regionOf(grid, settings.box) };
-  const source = limits ? await runTask('segmentation', 'cropToRegion', { volume, ...limits }, context) : volume;
+  const source = withPlainSpacing(
+    limits ? await runTask('segmentation', 'cropToRegion', { volume, ...limits }, context) : volume,
+  );
   if (voxelCount(source.grid) > MOST_VOXELS) {
     throw new InputError(`Segmentation takes at most ${MOST_VOXELS / 1e6} million voxels. Limit it with a box.`);
   }
@@ -46,7 +55,9 @@ export async function segmentVessels(
   async function withSensitivity(sensitivity: number, labelling: JobContext): Promise<VesselSegmentation> {
     labelling.progress(0, 'Labelling vessels');
     const { mask: part, warning, ...facts } = await label(sensitivity, labelling);
-    const mask = limits ? await runTask('segmentation', 'placeInBox', { part, grid, ...limits }, labelling) : part;
+    const mask = limits
+      ? await runTask('segmentation', 'placeInBox', { part, grid, ...limits }, labelling)
+      : { ...part, grid };
     const voxels = await runTask('segmentation', 'countVoxels', mask, labelling);
     if (warning) labelling.warn(warning);
     if (voxels === 0) {
