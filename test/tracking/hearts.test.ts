@@ -39,6 +39,12 @@ it('roots the right tree in the aorta where the right atrium is the rounder pipe
   expect(compareTrees(tree, truth).ov).toBeGreaterThan(0.95);
 });
 
+it('finds both ostia with no click where the RCA seems to leave the right atrium', async () => {
+  const { volume, facts } = await cohortHeart({ seed: 2005 }, unattended);
+  const roots = childrenOf(await trackTree(volume, { seeds: [] }, unattended), null);
+  expect(roots.map(({ points }, n) => distance(points[0], facts.ostia[n]) < 5)).toEqual([true, true]);
+});
+
 describe.skipIf(!hasTestData)('real chest scans', () => {
   const folder = scratchFolder();
   const [mask, treeFile] = [join(folder, 'lumen.nii.gz'), join(folder, 'tree.json')];

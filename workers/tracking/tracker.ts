@@ -157,7 +157,9 @@ function sourceOfClick(
   return needsSource && !first.aorta && !first.joint ? undefined : first;
 }
 
+/** An artery that only touches a chamber can pass for leaving it, so a pipe with one gives way to a pipe with two. */
 function findOstia(volume: Volume, pipes: Pipe[], draw: number): { field: Field; ostia: Ostium[] } {
+  let lone: { field: Field; ostia: Ostium[] } | undefined;
   for (const pipe of pipes.slice(0, PIPES_TRIED)) {
     const field = {
       scene: sceneAt(volume, pipe.discs[0].centre, pipe, pipes),
@@ -165,8 +167,10 @@ function findOstia(volume: Volume, pipes: Pipe[], draw: number): { field: Field;
       draw,
     };
     const ostia = ostiaOf(field, pipe);
-    if (ostia.length > 0) return { field, ostia };
+    if (ostia.length > 1 && ostia[0].merit + ostia[1].merit > (lone?.ostia[0].merit ?? 0)) return { field, ostia };
+    if (ostia.length > 0) lone ??= { field, ostia };
   }
+  if (lone) return lone;
   throw new InputError(
     `${pipes.length > 0 ? 'No coronary artery was found leaving the aorta' : 'No enhanced aortic root was found'}. Click inside each artery that you want tracked.`,
   );
