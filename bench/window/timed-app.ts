@@ -63,7 +63,7 @@ export class TimedApp {
     const { seconds, peer, note }: Timing = typeof timing === 'number' ? { seconds: timing } : timing;
     const ended = performance.now();
     await this.settle();
-    const restSeconds = (performance.now() - ended - QUIET_MS) / 1000;
+    const restSeconds = Math.max(0, performance.now() - ended - QUIET_MS) / 1000;
     const stallMs = 1000 * (await probe(this.page, 'longestTask'));
     const stall = `longest stall ${stallMs ? Math.round(stallMs) : `under ${LEAST_STALL_MS}`} ms`;
     this.bench.report({
