@@ -27,6 +27,8 @@ export interface Command extends Action {
   run: () => unknown;
   /** By default, whenever a scan is open. */
   isEnabled?: () => boolean;
+  /** Its key works whenever a scan is open: `isEnabled` lags behind the engine, which knows if there is anything to do. */
+  isUpToEngine?: boolean;
   /** For a switch. */
   isOn?: () => boolean;
 }

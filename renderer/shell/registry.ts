@@ -58,7 +58,7 @@ export function isEnabled(command: Command): boolean {
 
 export function runCommand(id: string): void {
   const command = commandOf(id);
-  if (isEnabled(command)) void command.run();
+  if (command.isUpToEngine ? useSession.getState().study : isEnabled(command)) void command.run();
 }
 
 /** Gives the function that stops listening. */

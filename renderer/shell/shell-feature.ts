@@ -54,6 +54,7 @@ export const shellFeature: Feature = {
       inToolbar: true,
       run: () => attempt(() => engine.undo()),
       isEnabled: () => useSession.getState().undoLabel !== null,
+      isUpToEngine: true,
     },
     {
       id: 'redo',
@@ -64,6 +65,7 @@ export const shellFeature: Feature = {
       inToolbar: true,
       run: () => attempt(() => engine.redo()),
       isEnabled: () => useSession.getState().redoLabel !== null,
+      isUpToEngine: true,
     },
     ...panelCommands,
     {

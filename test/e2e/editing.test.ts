@@ -59,6 +59,17 @@ test('a stroke shows as it is drawn, starts a segmentation, and is one step to u
   await expect.poll(scene.masks).toEqual({});
   await page.keyboard.press('ControlOrMeta+Shift+z');
   await expectMask('Drawn', line);
+
+  // The redo comes before the window has heard of the undo.
+  await button('Edit Drawn').waitFor();
+  await page.evaluate(() => {
+    const held = navigator.userAgent.includes('Mac') ? { metaKey: true } : { ctrlKey: true };
+    for (const shiftKey of [false, true])
+      document.body.dispatchEvent(
+        new KeyboardEvent('keydown', { key: 'z', code: 'KeyZ', shiftKey, bubbles: true, ...held }),
+      );
+  });
+  await expectMask('Drawn', line);
 });
 
 test('the sphere, the eraser in another view, and an intensity range', async () => {
