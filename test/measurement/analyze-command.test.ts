@@ -87,12 +87,18 @@ describe('ostium phantom and analyze', () => {
 it.skipIf(!hasTestData)('counts no calcium as lumen in a real, calcified LAD', async () => {
   const { volume } = await openScan(testData('cta/chest-calcified/dicom'), undefined, unattended);
   const tree = await trackTree(volume, { seeds: [[64.1, -29.1, -700.5]] }, unattended);
-  const { vessels } = await analyzeTree(volume, tree, NO_CORRECTIONS, unattended);
+  const { vessels, lesions } = await analyzeTree(volume, tree, NO_CORRECTIONS, unattended);
   const lad = vessels.find(({ name }) => name === 'LAD');
   const valueAt = linearSampler(volume, NaN);
   const assessed = lad.sections.filter((section) => section.assessed);
   expect(lad.stretches.map(({ kind }) => kind)).toContain('calcified');
   expect(assessed.length).toBeGreaterThan(20);
+  // A narrowing that the scatter leaves in doubt is listed or not assessed, and never passes for normal.
+  const unlisted = assessed.filter(
+    ({ arcMm }) =>
+      !lesions.some(({ branch, fromMm, toMm }) => branch === lad.branch && arcMm >= fromMm && arcMm <= toMm),
+  );
+  expect(Math.max(...unlisted.map(({ diameterMm, referenceMm }) => 1 - diameterMm / referenceMm))).toBeLessThan(0.25);
   // The aorta is about 300 HU, and this artery's calcium 450 to 700.
   expect(Math.max(...assessed.map(({ centre }) => valueAt(...centre)))).toBeLessThan(450);
 });

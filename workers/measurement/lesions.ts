@@ -12,7 +12,7 @@ export const LEAST_STENOSIS = 0.2;
 export const LEAST_SCATTERS = 4;
 const LEAST_CHANGES = 50;
 /** A loss of this share is never passed over as scatter, though it may be called unreadable. */
-const NEVER_SCATTER = 0.45;
+const NEVER_SCATTER = 0.25;
 export const LEAST_LOSS_MM = 0.55;
 /** Two necks are two lesions when the lumen between them regains this share of the lesser one's loss. */
 const SEPARATING_RECOVERY = 0.6;
