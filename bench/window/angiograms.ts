@@ -1,4 +1,4 @@
-import { goTo, onScreen, showPanel } from '../../test/e2e/views';
+import { showPanel } from '../../test/e2e/views';
 import { timeScroll } from './probe';
 import type { TimedApp } from './timed-app';
 import { axialCentre } from './viewing';
@@ -39,12 +39,8 @@ export async function measureComparing(timed: TimedApp): Promise<void> {
 }
 
 export async function measureAneurysm(timed: TimedApp): Promise<void> {
-  const { page, scan } = timed;
-  await showPanel(page, 'Segment');
-  await goTo(page, scan.click);
-  await page.keyboard.press('n');
-  await timed.settle();
-  const [place] = await onScreen(page, 'axial', [scan.click]);
+  const { page } = timed;
+  const place = await timed.aimTool('n');
   await timed.job('from a click in an aneurysm to its measures', () =>
     timed.press(() => page.mouse.click(...place), 'untilShown', 'dd[aria-label=Neck]'),
   );

@@ -1,4 +1,3 @@
-import { goTo, onScreen, showPanel } from '../../test/e2e/views';
 import { probe } from './probe';
 import type { TimedApp } from './timed-app';
 
@@ -8,12 +7,8 @@ const REFORMAT = '[aria-label="Straightened reformat"] canvas';
 const LESIONS = 'section[aria-label=Lesions]';
 
 export async function measureCoronaries(timed: TimedApp): Promise<void> {
-  const { page, scan } = timed;
-  await showPanel(page, 'Segment');
-  await goTo(page, scan.click);
-  await page.keyboard.press('t');
-  await timed.settle();
-  const [place] = await onScreen(page, 'axial', [scan.click]);
+  const { page } = timed;
+  const place = await timed.aimTool('t');
   await timed.job('from a click in an artery to its named, graded tree', async () => {
     const [firstBranch, tracked, seconds] = await Promise.all([
       probe(page, 'untilColor', '#view-axial canvas + canvas', GROWING),

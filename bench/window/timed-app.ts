@@ -2,9 +2,10 @@ import type { Page } from 'playwright-core';
 import { median } from '../../core/statistics';
 import { launchApp } from '../../test/e2e/app';
 import type { App } from '../../test/e2e/app';
+import { goTo, onScreen, showPanel } from '../../test/e2e/views';
 import type { Bench, Row } from '../measure';
 import { installProbe, probe, timePress } from './probe';
-import type { ProbeCall } from './probe';
+import type { Place, ProbeCall } from './probe';
 import type { BenchScan } from './scans';
 import type { Usage } from './usage';
 import { watchUsage } from './usage';
@@ -72,6 +73,16 @@ export class TimedApp {
       peer,
       note: [note, stall, `at rest ${restSeconds.toFixed(0)} s later`].filter(Boolean).join('; '),
     });
+  }
+
+  /** Takes up a tool of the Segment panel by its key, and gives the place on screen of the scan's click. */
+  async aimTool(key: string): Promise<Place> {
+    const { page, scan } = this;
+    await showPanel(page, 'Segment');
+    await goTo(page, scan.click);
+    await page.keyboard.press(key);
+    await this.settle();
+    return (await onScreen(page, 'axial', [scan.click]))[0];
   }
 
   press(act: () => Promise<unknown>, ...until: ProbeCall): Promise<number> {

@@ -4,7 +4,7 @@ import { surveySection } from './calibrate';
 import type { Course } from './course';
 import { rimExcessHu } from './dense';
 import type { Fit } from './fit-section';
-import { blurIn, valueIn } from './patch';
+import { blurIn, isOutside } from './patch';
 import type { Scanner } from './patch';
 import { BLOOD, RADIUS } from './section-model';
 import { trendOf } from './trend';
@@ -32,8 +32,7 @@ export function bloodAlong(scanner: Scanner, course: Course, survey: Fit[], orig
   const deviations = survey.map(({ unknowns, misfitHu }, n) => {
     const plane = course.planes[n * SURVEY_STRIDE];
     const lost = 1 - keptAtCentre(unknowns[RADIUS], blurIn(scanner, plane));
-    if (Number.isNaN(valueIn(scanner, plane, 0, 0)) || rimExcessHu(scanner, plane, unknowns) > 0.5 * scanner.noiseHu)
-      return 1;
+    if (isOutside(scanner, plane) || rimExcessHu(scanner, plane, unknowns) > 0.5 * scanner.noiseHu) return 1;
     return (
       (0.05 + DEVIATION_WHEN_BLURRED_AWAY * lost) *
       Math.max(1, misfitHu / scanner.noiseHu) *

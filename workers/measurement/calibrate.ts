@@ -7,7 +7,7 @@ import type { Course } from './course';
 import { rimExcessHu } from './dense';
 import { firstGuess, fitSection } from './fit-section';
 import type { Expectation, Fit } from './fit-section';
-import { valueIn } from './patch';
+import { isOutside, valueIn } from './patch';
 import type { Plane, Scanner } from './patch';
 import { BLOOD, RADIUS } from './section-model';
 
@@ -58,7 +58,7 @@ export function calibrated(start: Scanner, courses: readonly Course[]): Scanner 
   const proximal = courses.flatMap(({ planes, radii, atFork, depthMm, stepMm }) =>
     planes.flatMap((plane, n) => {
       const fromRootMm = depthMm + n * stepMm;
-      return fromRootMm > 3 && fromRootMm < PROXIMAL_MM && !atFork[n] && !Number.isNaN(valueIn(start, plane, 0, 0))
+      return fromRootMm > 3 && fromRootMm < PROXIMAL_MM && !atFork[n] && !isOutside(start, plane)
         ? [{ plane, radiusMm: radii[n] }]
         : [];
     }),

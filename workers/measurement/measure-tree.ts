@@ -13,7 +13,7 @@ import type { Course } from './course';
 import { fitterOf } from './fitter';
 import { fitLumen } from './lumen';
 import type { Lumen } from './lumen';
-import { valueIn } from './patch';
+import { isOutside, valueIn } from './patch';
 import type { Plane, Scanner } from './patch';
 
 export interface MeasuredCourse extends Lumen {
@@ -54,7 +54,7 @@ function refuseStrayTree({ grid }: Volume, tree: VesselTree): void {
 function refuseForeignTree(scanner: Scanner, courses: Course[]): void {
   const hits = courses.flatMap(({ planes, radii }) =>
     planes.flatMap((plane, n) =>
-      n % 4 === 0 && !Number.isNaN(valueIn(scanner, plane, 0, 0)) ? [isOnVessel(scanner, plane, radii[n])] : [],
+      n % 4 === 0 && !isOutside(scanner, plane) ? [isOnVessel(scanner, plane, radii[n])] : [],
     ),
   );
   const aroundHu = median(courses.flatMap(({ planes }) => planes.map((plane) => valueIn(scanner, plane, 4, 0) || 0)));

@@ -92,3 +92,7 @@ export function patchOf(scanner: Scanner, plane: Plane, x: number, y: number, re
   }
   return { samples, count: filled / 3 };
 }
+
+export function isOutside(scanner: Scanner, plane: Plane): boolean {
+  return Number.isNaN(valueIn(scanner, plane, 0, 0));
+}

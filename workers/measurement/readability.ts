@@ -4,7 +4,7 @@ import { keptAtCentre } from './blurred-disc';
 import { LEAST_RADIUS_MM } from './fit-section';
 import type { Fit } from './fit-section';
 import type { MeasuredCourse } from './measure-tree';
-import { blurIn, valueIn } from './patch';
+import { blurIn, isOutside, valueIn } from './patch';
 import type { Scanner } from './patch';
 import { BED, CALCIUM_RADIUS, DENSITY, OVAL_A, OVAL_B, RADIUS, SOFT_TISSUE_HU, X, Y } from './section-model';
 import { smoothed, widened } from './trend';
@@ -62,7 +62,7 @@ export function doubtsOf(
     2,
   );
   return fits.map(({ layers, unknowns }, n) => {
-    if (Number.isNaN(valueIn(scanner, course.planes[n], 0, 0))) return 'outside';
+    if (isOutside(scanner, course.planes[n])) return 'outside';
     if (isMerged[n] || middleHu[n] > OUTSHONE * bloodHu[n] + scanner.noiseHu) return 'blooming';
     if (layers !== 'plain') return misfit[n] > BLOOMING_SHARE * bloodHu[n] + scanner.noiseHu ? 'blooming' : undefined;
     if (contrast[n] < LEAST_CONTRAST_TO_NOISE * scanner.noiseHu && !course.atFork[n]) return 'faint';

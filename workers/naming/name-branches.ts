@@ -20,7 +20,7 @@ const RAMUS_WITHIN_MM = 5;
 const TOWARDS_FRONT_OF_APEX = normalized([0.3, -0.85, -0.45]);
 /** A way that already has the name that is looked for, or carries on a named branch, beats any other. */
 const GIVEN = 100;
-/** A fork is judged by this much of the way ahead and behind, so the time grows with the forks and not their square. */
+/** A fork is judged by this much of the way ahead and behind, since joining all of it at every fork is slow. */
 const JUDGED_MM = 30;
 const JUDGED_LIMBS = 12;
 
@@ -71,7 +71,10 @@ interface Side {
 function sideBranches(trunk: Limb[], except?: Limb): Side[] {
   return sidesOf(trunk)
     .filter(({ start }) => start !== except && start.reachMm >= LEAST_BRANCH_MM)
-    .map(({ start, arcMm }) => ({ limbs: longestFrom(start), points: pointsOf(longestFrom(start)), arcMm }));
+    .map(({ start, arcMm }) => {
+      const limbs = longestFrom(start);
+      return { limbs, points: pointsOf(limbs), arcMm };
+    });
 }
 
 const longest = (sides: Side[]): Side[] =>

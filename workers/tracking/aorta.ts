@@ -1,3 +1,4 @@
+import { sort } from 'd3-array';
 import { boxAround } from '../../core/geometry/box';
 import { cornersOf, offsetAt } from '../../core/geometry/grid';
 import { distance, patientPoint } from '../../core/geometry/vec3';
@@ -100,8 +101,8 @@ export function aortaCandidates(volume: Volume): Pipe[] {
     const filling = clamp((levelOf(discs) - WASHED_OUT_HU) / (ARTERIAL_HU - WASHED_OUT_HU), 0.3, 1);
     return mean(roundest) * Math.sqrt(roundest.length) * size * height * filling * (isBehind ? 0.5 : 1);
   };
-  return stacks
-    .filter((discs) => discs.length > 1)
-    .sort((a, b) => merit(b) - merit(a))
-    .map((discs) => ({ discs, level: levelOf(discs) }));
+  return sort(
+    stacks.filter((discs) => discs.length > 1),
+    (discs) => -merit(discs),
+  ).map((discs) => ({ discs, level: levelOf(discs) }));
 }

@@ -1,6 +1,6 @@
 import { least } from 'd3-array';
 import { distance, dot, normalized, subtract } from '../../core/geometry/vec3';
-import { median, quantile } from '../../core/statistics';
+import { median } from '../../core/statistics';
 import { follow } from './follow';
 import type { Field } from './follow';
 import { originAmong } from './candidate';
@@ -12,6 +12,7 @@ import type { Pool } from './pools';
 import { reversed, STEP_MM, type Pose } from './pose';
 import { refined } from './refine';
 import type { Scene } from './scene';
+import { calibreOf } from './section';
 import type { TrackedSection } from './section';
 
 /** Where the vessel of a click gets its blood: from the aorta, from a tree that is there already, or from nowhere seen. */
@@ -83,10 +84,7 @@ export function findRoot(
   };
   const tips: Node[] = [];
   const rootAmong = (added: Node[][]): Root | undefined => {
-    const wide = quantile(
-      field.network.nodes.map(({ radiusMm }) => radiusMm),
-      0.7,
-    );
+    const wide = calibreOf(field.network.nodes);
     const ends = added
       .map((run) => run.find(({ centre }) => tree.covers(centre)) ?? run[run.length - 1])
       .sort((a, b) => calibreAt(b) - calibreAt(a));

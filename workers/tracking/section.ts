@@ -4,7 +4,7 @@ import { spoke, spokes } from '../../core/geometry/directions';
 import type { Pose } from './pose';
 import { airLevel, blurAcross, denseLevel, dimmingBlur, spanOf } from './scene';
 import type { Scene } from './scene';
-import { clamp, mean, median } from '../../core/statistics';
+import { clamp, mean, median, quantile } from '../../core/statistics';
 
 /** What a cross-section shows. Its `radiusMm` is at half the contrast, and so includes the blur. */
 export interface TrackedSection extends Pose {
@@ -38,6 +38,14 @@ export function typical(
   measure: 'radiusMm' | 'level' | 'enhancement' | 'contrast' | 'closure' | 'airShare',
 ): number {
   return median(run.map((section) => section[measure]));
+}
+
+/** A run's radius where it is not narrowed: the one that `share` of its sections stay under. */
+export function calibreOf(run: readonly TrackedSection[], share = 0.7): number {
+  return quantile(
+    run.map(({ radiusMm }) => radiusMm),
+    share,
+  );
 }
 
 /** How far a run's lumen stands above fat. */

@@ -4,7 +4,7 @@ import { upstreamOf } from './network';
 import type { Node } from './network';
 import { headingOf } from './pose';
 import type { Scene } from './scene';
-import { heightOf, typical } from './section';
+import { calibreOf, heightOf, typical } from './section';
 import type { TrackedSection } from './section';
 import { BRIGHTEST_VEIN, COMPARED_STEPS, DIM_SHARE } from './veins';
 
@@ -24,13 +24,6 @@ const TERMINAL_MM = 1.15;
 const SWELLING = 1.08;
 const SWELLING_STEPS = 12;
 const AMONG_LUNG = 0.3;
-
-function calibreOf(run: readonly TrackedSection[]): number {
-  return quantile(
-    run.map(({ radiusMm }) => radiusMm),
-    0.7,
-  );
-}
 
 /** Arteries only taper, so a thin one that ends in a wide, dim tail has crossed over, and did so where it was faintest. */
 function stepsToWideTail(sections: readonly TrackedSection[]): number {

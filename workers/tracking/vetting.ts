@@ -9,7 +9,7 @@ import { aortaAt, poolsAhead } from './pools';
 import { STEP_MM } from './pose';
 import { blurAcross } from './scene';
 import type { Scene } from './scene';
-import { heightOf, typical } from './section';
+import { calibreOf, heightOf, typical } from './section';
 import type { TrackedSection } from './section';
 
 const FIRST_STEPS = 22;
@@ -42,11 +42,7 @@ export function isAwash(scene: Scene, run: readonly TrackedSection[], leastClosu
 
 function isTooWide(scene: Scene, { sections, isContinuation }: Candidate, parent: Node): boolean {
   const first = sections.slice(0, FIRST_STEPS);
-  const calibre = (steps: number): number =>
-    quantile(
-      upstreamOf(parent, steps).map(({ radiusMm }) => radiusMm),
-      0.75,
-    );
+  const calibre = (steps: number): number => calibreOf(upstreamOf(parent, steps), 0.75);
   // A stenosis may narrow the parent just here, so a crisp lumen is compared with more of it. An appendage is not crisp.
   const isCrisp = typical(first, 'contrast') > 0.62 * heightOf(scene, first);
   const widestMm = isContinuation ? 1.35 * calibre(50) + 0.2 : isCrisp ? 1.2 * calibre(60) + 0.2 : 1.1 * calibre(8);
@@ -70,9 +66,8 @@ export function objectionTo({ scene, network }: Field, candidate: Candidate, roo
   if (evidence < LEAST_EVIDENCE_MM + 2 * STEP_MM * gap.length) return 'too short';
   if (evidence < Math.min(AMPLE_EVIDENCE_MM, 0.3 * STEP_MM * apart.length)) return 'patchy';
   if (trace.ending === 'left the heart') return 'not coronary';
-  const isCutOff = [...link, ...first.slice(0, 6)].some(
-    ({ level }) => level - scene.background < 0.4 * heightOf(scene, first),
-  );
+  const gapLevel = 0.4 * heightOf(scene, first);
+  const isCutOff = [...link, ...first.slice(0, 6)].some(({ level }) => level - scene.background < gapLevel);
   if (isCutOff && typical(sections, 'airShare') > LUNG_VESSEL_AIR) return 'a lung vessel';
   const isShort = evidence < AMPLE_EVIDENCE_MM / (isThin(scene, first) ? 2 : 1) && trace.ending !== 'edge of scan';
   const isLobe =
