@@ -9,13 +9,12 @@ import { evidenceOf } from './evidence';
 import type { Evidence } from './evidence';
 import { endOf, extended, isNear, resumed } from './grow';
 import type { End } from './grow';
+import { startAlike } from './half-scan';
 import { reversed } from './stretch';
 import type { Stretch } from './stretch';
 import { steepnessOf, STEP_MM } from './tube';
-import { bearsOut, isBetter, isBeyondDoubt } from './verdicts';
+import { bearsOut, isBetter, provesMotion } from './verdicts';
 
-/** An artery that starts and ends inside a slab must be followed this far. */
-const LEAST_PIECES_WITHIN_SLAB = 4;
 /** Only a crescent this wide shows the start angle. */
 const TELLING_CRESCENT_MM = 3.5;
 /** A stretch that goes on from another heartbeat is judged by up to this many of its first pieces. */
@@ -28,6 +27,10 @@ const STEEPNESS = { showsAngle: 0.3, upright: 0.6 };
 export type FocusedStretch = Stretch & { evidence: Evidence };
 
 const lastEndOf = ({ pieces }: Stretch): End => endOf(pieces[pieces.length - 1]);
+
+function reaches({ pieces }: Stretch, zMm: number): boolean {
+  return pieces.some(({ points }) => points.some(([, , z]) => Math.abs(z - zMm) < LAYER_MM / 2));
+}
 
 /** Where the artery, running straight on, soon leaves its heartbeat's slab. */
 function leavingPoint(beat: Beat, { point, heading }: End): Vec3 | undefined {
@@ -43,43 +46,46 @@ export class Accepted {
 
   constructor(private readonly beats: Beat[]) {}
 
-  isTaken(beat: Beat, point: Vec3): boolean {
+  private isTaken(beat: Beat, point: Vec3): boolean {
     return this.all.some((other) => other.beat === beat && other.pieces.some((piece) => isNear(piece, point)));
   }
 
   /** The gantry began its half turn at one angle for all that lies in a slice. */
-  startAngleAt(beat: Beat, points: Vec3[]): number | undefined {
+  private startAngleAt(beat: Beat, points: Vec3[]): number | undefined {
     const sharesSlices = (piece: Piece): boolean =>
       piece.points.some(([, , z]) => points.some((point) => Math.abs(point[2] - z) < LAYER_MM));
     const showsAngle = ({ motion }: Piece): boolean => Math.abs(motion.crescentMm) > TELLING_CRESCENT_MM;
     return this.all.find(
       (other) =>
         other.beat === beat &&
-        isBeyondDoubt(other.evidence) &&
+        provesMotion(other.evidence, other.pieces.length) &&
         other.pieces.some(sharesSlices) &&
         other.pieces.some(showsAngle),
     )?.pieces[0].motion.startAngle;
   }
 
-  /** Adds a stretch, with the rest of its artery in that heartbeat. */
-  add(stretch: Stretch, evidence: Evidence, turns: boolean): void {
-    const grown = this.extended(reversed(this.extended(stretch)));
-    const reachesBoundary = [grown, reversed(grown)].some((way) => leavingPoint(way.beat, lastEndOf(way)));
-    if (!reachesBoundary && grown.pieces.length < LEAST_PIECES_WITHIN_SLAB) return;
-    // A longer stretch tells the start angle better.
-    const isLonger = grown.pieces.length > stretch.pieces.length && turns;
-    const whole = isLonger ? { ...grown, pieces: focused(grown.pieces, { turns }) } : grown;
-    this.all.push({ ...whole, evidence });
-    this.ends.push(whole, reversed(whole));
-  }
-
-  /** Follows each artery into the heartbeats that have no stretch of it yet. */
-  resumeAll(): void {
+  /** Adds stretches of one artery, and follows it on in their heartbeats and into those that have no stretch of it. */
+  add(given: FocusedStretch[]): void {
+    const stretches = given.filter(({ beat, pieces }) => !pieces.some(({ points }) => this.isTaken(beat, points[0])));
+    const first = this.all.length;
+    this.all.push(...stretches);
+    stretches.forEach((stretch, n) => {
+      this.all[first + n] = { ...stretch, pieces: [] };
+      const grown = this.extended(reversed(this.extended(stretch)));
+      this.all[first + n] = { ...stretch, ...grown };
+      this.ends.push(grown, reversed(grown));
+    });
     for (let left; (left = this.ends.shift());) this.resume(left.beat, lastEndOf(left));
   }
 
   private extended(stretch: Stretch): Stretch {
-    return extended(stretch, (point) => this.isTaken(stretch.beat, point));
+    const { beat, pieces } = stretch;
+    const rivals = this.all.filter(
+      (other) => other.beat === beat && other.pieces.some(({ motion }) => !startAlike(motion, pieces[0].motion)),
+    );
+    // Slices that were found to have another start angle belong to another heartbeat, though no boundary shows.
+    const isAnothers = ([, , z]: Vec3): boolean => rivals.some((other) => reaches(other, z)) && !reaches(stretch, z);
+    return extended(stretch, (point) => isAnothers(point) || this.isTaken(beat, point));
   }
 
   private resume(left: Beat, end: End): void {

@@ -15,8 +15,9 @@ export interface Piece {
   block: Block;
 }
 
-/** A lumen that stands out by the blood's whole contrast is worth as much as this length of edge. */
-const LUMEN_WORTH_MM = 25;
+/** What a perfectly clear lumen is worth, and what a millimetre of edge costs. */
+const LUMEN_WORTH = 25;
+const ROUGHNESS_COST = 0.5;
 /** The lung's edge usually moves with the heart, so it is held still only if that looks clearly better. */
 const STILL_LUNG_COST = 0.7;
 const FLAT_TRUST = 0.15;
@@ -42,7 +43,8 @@ function costOf({ block, points }: Piece, motion: Motion): number {
   const travelMm = travelMmOf(motion);
   if (travelMm > MOST_TRAVEL_MM) return Infinity;
   const picture = block.pictureUnder(motion);
-  const look = block.roughness() - LUMEN_WORTH_MM * mean(lumensAlong(picture, points).map(({ relief }) => relief));
+  const look =
+    ROUGHNESS_COST * block.roughness() - LUMEN_WORTH * mean(lumensAlong(picture, points).map(({ clarity }) => clarity));
   // Motion only displaces an artery that runs within the slice, so its look tells little, and its neighbours more.
   return (FLAT_TRUST + (1 - FLAT_TRUST) * steepnessOf(points)) * look + TRAVEL_COST * travelMm ** 2;
 }

@@ -5,6 +5,8 @@ import type { AxialStack } from './axial-stack';
 export const FAT_HU = -90;
 /** Darker than any shadow that a moving artery casts in fat. */
 export const LUNG_HU = -350;
+/** Shadows count down to here. Below it lies lung, whose edge would outweigh all else. */
+export const DARKEST_HU = -170;
 
 /** Arteries are followed in layers this thick, which lie at whole multiples of it in the patient. */
 export const LAYER_MM = 1.5;

@@ -12,23 +12,15 @@ import { bilinear, latticeAround, samplePlane } from './plane';
 import type { Lattice } from './plane';
 import { Refocuser } from './refocus';
 import type { Patch } from './refocus';
+import { roughnessOf } from './roughness';
+import type { Window } from './roughness';
+import type { Picture } from './tube';
 
 /** Roughness is measured this far round the artery, and then fades out. */
 const WINDOW_MM = { inner: 4, fading: 6 };
-/** A slope this gentle, as a share of the contrast for each millimetre, is noise. */
-const NOISE_SLOPE = 0.02;
-/** Shadows count down to here. Below it lies lung, whose edge would outweigh all else. */
-const DARKEST_HU = -170;
 const SIZES = { least: 32, most: 64 };
 
-/** A value at a place of the stack, as a share of the blood's contrast above fat. */
-export type Picture = (x: number, y: number, z: number) => number;
-
-interface Window {
-  places: number[];
-  weights: number[];
-  layers: number;
-}
+type Layered = Window & { layers: number };
 
 export interface BlockOptions {
   /** About what is to be undone. It sets the block's size, and the shadows of a clipped scan. */
@@ -38,8 +30,6 @@ export interface BlockOptions {
   /** How far from its points the artery may yet lie. */
   spareMm?: number;
 }
-
-const held = (hu: number): number => (hu > DARKEST_HU ? hu : DARKEST_HU);
 
 function showsLung(plane: Float32Array, mobility: Float32Array): boolean {
   for (let at = 0; at < plane.length; at++) if (plane[at] < LUNG_HU && mobility[at] > 0.5) return true;
@@ -58,7 +48,7 @@ export class Block {
   private readonly patches: Patch[];
   private readonly windowMm: number;
   private spectra?: Float32Array[];
-  private window?: Window;
+  private window?: Layered;
   private readonly values: Float32Array;
   /** The motion under which `values` are seen, unless a floor has been laid under them since. */
   private shown?: Motion;
@@ -99,19 +89,8 @@ export class Block {
 
   /** The total variation round the artery in the mean layer of the last picture, in millimetres of the blood's edge. */
   roughness(): number {
-    const { values } = this;
-    const { places, weights, layers } = (this.window ??= this.windowOf());
-    const size = this.lattice.width;
-    const contrastHu = this.beat.bloodHu - FAT_HU;
-    const noise = (2 * NOISE_SLOPE * contrastHu) ** 2;
-    let total = 0;
-    for (let n = 0; n < places.length; n++) {
-      const at = places[n];
-      const across = held(values[at + 1]) - held(values[at - 1]);
-      const down = held(values[at + size]) - held(values[at - size]);
-      total += weights[n] * Math.sqrt(noise + across * across + down * down);
-    }
-    return total / (2 * contrastHu * layers);
+    const window = (this.window ??= this.windowOf());
+    return roughnessOf(this.values, this.lattice.width, window, this.beat.bloodHu - FAT_HU) / window.layers;
   }
 
   /** With nothing darker than `floorHu`. It lasts until the next is asked for. */
@@ -154,12 +133,12 @@ export class Block {
     return range(0, this.patches.length, 2).map((n) => this.patches.slice(n, n + 2));
   }
 
-  private windowOf(): Window {
+  private windowOf(): Layered {
     const { left, top, width: size } = this.lattice;
     const outerMm = this.windowMm + WINDOW_MM.fading;
     const gaps = this.layers.map((layer) => this.points.map(([, , z]) => Math.abs(z - layer * LAYER_MM)));
     const reachMm = Math.max(0.8 * LAYER_MM, Math.min(...gaps.flat()));
-    const window: Window = { places: [], weights: [], layers: 0 };
+    const window: Layered = { places: [], weights: [], layers: 0 };
     gaps.forEach((gapsMm, n) => {
       const centres = this.points.filter((_, point) => gapsMm[point] <= reachMm);
       if (centres.length === 0) return;

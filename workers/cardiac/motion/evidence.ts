@@ -2,13 +2,13 @@ import { cross, range } from 'd3-array';
 import type { Vec3 } from '../../../core/geometry/vec3';
 import { median } from '../../../core/statistics';
 import type { Piece } from './autofocus';
-import type { Picture } from './block';
 import { blurMmOf, envelopeAt, smearRadiusMm, STILL } from './half-scan';
 import type { Motion } from './half-scan';
 import { apartMm } from './plane';
 import type { Vec2 } from './plane';
 import { thinParts } from './thin-parts';
 import { clearestAmong, headingAt, lumensAlong } from './tube';
+import type { Picture } from './tube';
 
 /** An artery before and after its motion is undone. Values are shares of the blood's contrast above fat. */
 export interface Evidence {
@@ -43,11 +43,11 @@ function gatheredIn(picture: Picture, line: Vec3[]): number {
   const [x, y, z] = line[line.length >> 1];
   const own = line.filter((point) => Math.abs(point[2] - z) < LUMEN_MM);
   const size = 2 * NEIGHBOURHOOD_MM + 1;
-  const thin = thinParts(size, 0, Infinity, (patch) => {
-    for (let j = 0, at = 0; j < size; j++) {
-      for (let i = 0; i < size; i++) patch[at++] = picture(x + i - NEIGHBOURHOOD_MM, y + j - NEIGHBOURHOOD_MM, z);
-    }
-  });
+  const patch = new Float32Array(size * size);
+  for (let j = -NEIGHBOURHOOD_MM, at = 0; j <= NEIGHBOURHOOD_MM; j++) {
+    for (let i = -NEIGHBOURHOOD_MM; i <= NEIGHBOURHOOD_MM; i++) patch[at++] = Math.max(0, picture(x + i, y + j, z));
+  }
+  const thin = thinParts(patch, size);
   let [inLumen, total] = [0, 1e-6];
   for (let at = 0; at < thin.length; at++) {
     const value = thin[at];
@@ -100,8 +100,7 @@ function evidenceIn({ block, points, motion }: Piece): Evidence {
 }
 
 /** Medians see past a stenosis or a calcified plaque. */
-export function evidenceOf(pieces: Piece[]): Evidence {
-  const each = pieces.map(evidenceIn);
+export function usualOf(each: Evidence[]): Evidence {
   const middle = (key: keyof Evidence): number => median(each.map((evidence) => evidence[key]));
   return {
     blurMm: middle('blurMm'),
@@ -115,4 +114,8 @@ export function evidenceOf(pieces: Piece[]): Evidence {
     depthMm: middle('depthMm'),
     roughening: middle('roughening'),
   };
+}
+
+export function evidenceOf(pieces: Piece[]): Evidence {
+  return usualOf(pieces.map(evidenceIn));
 }

@@ -85,3 +85,16 @@ export function smearRadiusMm({ crescentMm, starMm }: Motion): number {
 export function blurMmOf({ crescentMm, starMm }: Motion): number {
   return Math.hypot(0.233 * crescentMm, 0.06 * starMm);
 }
+
+/** From one start angle to the nearest that is the same as another's, since half a turn brings the same views. */
+export function turnBetween({ startAngle: from }: Motion, { startAngle: to }: Motion): number {
+  return to - from - Math.PI * Math.round((to - from) / Math.PI);
+}
+
+/** The fan of rays turns the start angle a little from place to place, and no fit is exact. */
+const SAME_START_ANGLE = (20 * Math.PI) / 180;
+
+/** Whether two motions may belong to one heartbeat. */
+export function startAlike(one: Motion, other: Motion): boolean {
+  return Math.abs(turnBetween(one, other)) < SAME_START_ANGLE;
+}

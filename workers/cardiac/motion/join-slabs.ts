@@ -7,11 +7,10 @@ import type { Beat } from './beat';
 import { shiftInto } from './local-shift';
 import { apartMm } from './plane';
 import type { Vec2 } from './plane';
-import type { Peak, SmearSearch } from './search';
+import { RoundVessels } from './round-vessels';
 import { SliceChange } from './slice-change';
 
-/** A vessel must be this clear on both sides of a boundary, and lie where the shift says. */
-const LEAST_SCORE = 0.5;
+/** A vessel must be clear on both sides of a boundary, and lie this near to where the shift says. */
 const MATCH_MM = 2.5;
 /** A smaller step does no harm. A greater one may be two vessels, and closing it would move each too far. */
 const SHIFT_MM = { least: 0.7, most: 5 };
@@ -34,19 +33,18 @@ function joinOf(below: Beat, above: Beat, place: Vec2, shift: Vec2): Join {
 }
 
 /** The vessels that jump on passing from one slab into the next. */
-export function findStairSteps(beats: Beat[], search: SmearSearch): Join[] {
+export function findStairSteps(beats: Beat[]): Join[] {
+  const vessels = new RoundVessels(beats[0].zone.area);
   return beats.slice(1).flatMap((above, n) => {
     const [below, { stack, from: k }] = [beats[n], above];
-    const vesselsIn = (beat: Beat, from: number): Peak[] =>
-      search.peaks(beat, { from, to: from + 1 }, placeOf(stack.z, from), LEAST_SCORE, false);
-    const arrivals = vesselsIn(above, k);
-    return vesselsIn(below, k - 1).flatMap(({ place }): Join[] => {
-      if (!arrivals.some((arrival) => apartMm(arrival.place, place) < SHIFT_MM.most + MATCH_MM)) return [];
+    const arrivals = vessels.in(above, k);
+    return vessels.in(below, k - 1).flatMap((place): Join[] => {
+      if (!arrivals.some((arrival) => apartMm(arrival, place) < SHIFT_MM.most + MATCH_MM)) return [];
       const shift = shiftInto(stack, k, place);
       if (!shift) return [];
       const along = (share: number): Vec2 => [place[0] + share * shift[0], place[1] + share * shift[1]];
       const shiftMm = Math.hypot(...shift);
-      const isMatched = arrivals.some((arrival) => apartMm(arrival.place, along(1)) < MATCH_MM);
+      const isMatched = arrivals.some((arrival) => apartMm(arrival, along(1)) < MATCH_MM);
       return isMatched && shiftMm > SHIFT_MM.least && shiftMm < SHIFT_MM.most
         ? [joinOf(below, above, along(0.5), shift)]
         : [];

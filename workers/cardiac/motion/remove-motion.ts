@@ -15,7 +15,6 @@ import type { Beat } from './beat';
 import { findSmears } from './find-smears';
 import { focusOf, travelMmOf, travelOf } from './half-scan';
 import { findStairSteps, joinSlabs } from './join-slabs';
-import { SmearSearch } from './search';
 import { removeShading } from './shading';
 import { findHeartbeats } from './slabs';
 import { stationsOf } from './stretch';
@@ -81,14 +80,13 @@ export function removeMotion({ volume, survey }: { volume: Volume; survey: Heart
     voxels.set(volume.voxels);
     return (stack = { ...source, voxels });
   };
-  const search = new SmearSearch(zone.area);
-  const smears = findSmears(beatsIn(source), search);
+  const smears = findSmears(beatsIn(source), survey.heart?.grooves);
   if (smears.length > 0) {
     const arteries = smears.map(stationsOf);
     undoMotion(arteries.flat(), copy());
     removeShading(arteries, copy());
   }
-  const joins = findStairSteps(beatsIn(stack), search);
+  const joins = findStairSteps(beatsIn(stack));
   if (joins.length > 0) joinSlabs(joins, copy(), clippedBelow);
   return {
     summary: { ...found, corrected: sort(smears.map(summaryOf), ({ position }) => dot(position, z.direction)), joins },

@@ -11,10 +11,10 @@ import { indexAt, placeOf, stackSampler } from './axial-stack';
 import type { AxialStack } from './axial-stack';
 import { FAT_HU } from './beat';
 import type { Beat } from './beat';
-import type { Picture } from './block';
 import { focusOf } from './half-scan';
 import { SliceChange } from './slice-change';
 import { headingAt, lumensAlong } from './tube';
+import type { Picture } from './tube';
 import type { Station } from './undo-motion';
 
 /** Fat is sought at these distances from the lumen's middle, and taken to fill at least this share of the way round. */

@@ -3,7 +3,9 @@ import { cross, greatest, range } from 'd3-array';
 import { moved, normalized, perpendiculars, subtract } from '../../../core/geometry/vec3';
 import type { Vec3 } from '../../../core/geometry/vec3';
 import { clamp } from '../../../core/statistics';
-import type { Picture } from './block';
+
+/** A value at a place of the stack, as a share of the blood's contrast above fat. */
+export type Picture = (x: number, y: number, z: number) => number;
 
 export const STEP_MM = 1.5;
 /** Beside a lumen, the darker of the values at these two distances is what lies round it. */
@@ -11,6 +13,7 @@ const [INNER_MM, OUTER_MM] = [2.4, 3.6];
 const SPOKES = range(8).map((n) => [Math.cos((n * Math.PI) / 4), Math.sin((n * Math.PI) / 4)]);
 /** Calcium is no better a lumen than blood is. */
 const BRIGHTEST = 1.1;
+const CLARITY = { ring: 1.1, side: 0.27 };
 /** The turns that one step may take, as tangents of their angles, and what each costs for its square. */
 const TURNS = [
   { a: 0, b: 0 },
@@ -35,9 +38,11 @@ export interface Lumen {
   surround: number;
   /** How far it stands above that. An edge or a chamber has next to none. */
   relief: number;
+  /** How well it is in focus. This also asks for a full core, and minds faint arms more than a branch. */
+  clarity: number;
 }
 
-function lumenAt(picture: Picture, point: Vec3, across: [Vec3, Vec3]): Lumen {
+export function lumenAt(picture: Picture, point: Vec3, across: [Vec3, Vec3]): Lumen {
   const u = across[0];
   const v = across[1];
   const x = point[0];
@@ -46,12 +51,14 @@ function lumenAt(picture: Picture, point: Vec3, across: [Vec3, Vec3]): Lumen {
   let sum = 0;
   let brightest = 0;
   let second = 0;
+  let core = 0;
   for (let n = 0; n < SPOKES.length; n++) {
     const c = SPOKES[n][0];
     const s = SPOKES[n][1];
     const dx = c * u[0] + s * v[0];
     const dy = c * u[1] + s * v[1];
     const dz = c * u[2] + s * v[2];
+    if (n % 2 === 0) core += picture(x + dx, y + dy, z + dz) / 4;
     const inner = picture(x + INNER_MM * dx, y + INNER_MM * dy, z + INNER_MM * dz);
     const side = Math.min(inner, picture(x + OUTER_MM * dx, y + OUTER_MM * dy, z + OUTER_MM * dz));
     // A shadow does not make a lumen clearer. It is a fault, as an arm of the smear is.
@@ -62,7 +69,9 @@ function lumenAt(picture: Picture, point: Vec3, across: [Vec3, Vec3]): Lumen {
   const value = picture(x, y, z);
   // The brightest side may be a branch.
   const surround = (sum / SPOKES.length + second) / 2;
-  return { point, value, surround, relief: Math.min(BRIGHTEST, value) - surround };
+  const peak = Math.min(BRIGHTEST, value);
+  const clarity = (peak + Math.min(1, core)) / 2 - (CLARITY.ring * sum) / SPOKES.length - CLARITY.side * second;
+  return { point, value, surround, relief: peak - surround, clarity };
 }
 
 /** The lumen at the top of the slope that a point lies on, up to about a millimetre and a half away. */
