@@ -27,7 +27,7 @@ export interface Detail extends Tube {
 const LEFT_HEART: Tissue[] = ['leftAtrium', 'leftVentricle', 'aorta'];
 const RIGHT_HEART: Tissue[] = ['venaCava', 'rightAtrium', 'rightVentricle'];
 /** A sheet is a row of rods of this radius. */
-const LEAFLET_MM = 0.3;
+const LEAFLET_MM = 0.2;
 const LUNG_TREES_PER_HILUM = 7;
 const SMALL_LUNG_TREES = 60;
 

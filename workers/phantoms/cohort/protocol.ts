@@ -49,7 +49,7 @@ export function clinicalProtocol(options: PhantomOptions, { between, uniform }: 
   const name = options.kernel ?? drawnKernel;
   const kernel: Kernel =
     name === 'sharp'
-      ? { name, cutOffPerMm: between(0.45, 0.54), steepness: between(2.8, 3.6), boost: between(0.3, 0.8) }
+      ? { name, cutOffPerMm: between(0.45, 0.6), steepness: between(2.8, 3.6), boost: between(0.3, 0.8) }
       : { name, cutOffPerMm: between(0.36, 0.46), steepness: between(2.2, 3), boost: between(0, 0.2) };
   const sliceOverlap = Math.min(0.27, between(0.3, 0.44) ** 2 / (2 * grid.spacing[2] ** 2));
   const drawnNoiseHu = name === 'sharp' ? between(28, 52) : between(17, 34);
@@ -65,7 +65,7 @@ export function clinicalProtocol(options: PhantomOptions, { between, uniform }: 
     sliceOverlap,
     blurMm: [blurMm, blurMm, grid.spacing[2] * Math.sqrt(2 * sliceOverlap)],
     noiseHu: options.noiseHu ?? drawnNoiseHu,
-    grain: { angle: between(-0.6, 0.6), strength: between(0.6, 2.4) },
+    grain: { angle: between(-0.6, 0.6), strength: between(0.2, 2.4) },
     aortaHu,
     leftHeartHu: aortaHu * between(0.74, 1.04),
     rightHeartHu,
