@@ -29,8 +29,8 @@ export interface Wanted {
 }
 
 /**
- * Takes one instance as a DICOM file. If it fails, the retrieval ends. It calls `acknowledge` before it writes, so that the
- * archive can prepare the next one meanwhile.
+ * Takes one instance as a DICOM file, whose bytes last only for the call. If it fails, the retrieval ends. It calls
+ * `acknowledge` before it writes, so that the archive can prepare the next one meanwhile.
  */
 export type Receiver = (file: Buffer, acknowledge?: (wasAskedFor: boolean) => void) => void;
 

@@ -1,5 +1,13 @@
 /** The tag and value representation (DICOM PS3.6) of each attribute that Ostium writes, or reads from contour files and archives. */
 export const ATTRIBUTES = {
+  CommandGroupLength: [0x00000000, 'UL'],
+  AffectedSOPClassUID: [0x00000002, 'UI'],
+  CommandField: [0x00000100, 'US'],
+  MessageIDBeingRespondedTo: [0x00000120, 'US'],
+  CommandDataSetType: [0x00000800, 'US'],
+  Status: [0x00000900, 'US'],
+  ErrorComment: [0x00000902, 'LO'],
+  AffectedSOPInstanceUID: [0x00001000, 'UI'],
   FileMetaInformationGroupLength: [0x00020000, 'UL'],
   FileMetaInformationVersion: [0x00020001, 'OB'],
   MediaStorageSOPClassUID: [0x00020002, 'UI'],

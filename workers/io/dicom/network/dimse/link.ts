@@ -1,9 +1,11 @@
 import type { Socket } from 'node:net';
 import { Writable } from 'node:stream';
+import { sum } from 'd3-array';
 import { log as dcmjsLog } from 'dcmjs';
 import { Dataset, Implementation, log, responses, Scp } from 'dcmjs-dimse';
 import type { association, requests } from 'dcmjs-dimse';
-import { IMPLEMENTATION, encodeFileHeader } from '../../writing/encode';
+import { IMPLEMENTATION, encodeDataSet, encodeFileHeader } from '../../writing/encode';
+import { reusedBuffer } from '../../../scans/bytes';
 import { LARGEST_INSTANCE_BYTES, tooLargeError } from '../archive';
 import type { Receiver } from '../archive';
 import { archiveError, explainConnectionError, stalledError } from '../connection';
@@ -29,6 +31,14 @@ export class EncodedDataSet extends Dataset {
   }
 }
 
+/** For the reply to each instance, since the library's encoder allocates megabytes for every command. */
+class QuickCommand extends Dataset {
+  override getDenaturalizedCommandDataset(): Buffer {
+    const rest = Buffer.concat(encodeDataSet(this.getElements(), 'implicit'));
+    return Buffer.concat([...encodeDataSet({ CommandGroupLength: rest.length }, 'implicit'), rest]);
+  }
+}
+
 /**
  * One connection with the archive, opened by either side. It builds on the library's `Scp`, since its `Client` takes no
  * socket and gives no instance undecoded.
@@ -41,6 +51,7 @@ export class Link extends Scp {
   /** The library's buffer for the message that is arriving. */
   declare private dimseStream?: { toBuffer: () => Buffer };
   private arriving: Buffer[] = [];
+  private readonly fileBuffer = reusedBuffer();
   private readonly ending = new AbortController();
 
   constructor(
@@ -136,8 +147,12 @@ export class Link extends Scp {
 
   override cStoreRequest(request: requests.CStoreRequest, reply: (response: responses.CStoreResponse) => void): void {
     const response = responses.CStoreResponse.fromRequest(request);
+    response.setCommandDataset(new QuickCommand(response.getCommandDataset().getElements()));
+    const pieces = this.arriving.splice(0);
+    const file = this.fileBuffer(sum(pieces, ({ length }) => length));
+    pieces.reduce((offset, piece) => offset + piece.copy(file, offset), 0);
     try {
-      this.receive(Buffer.concat(this.arriving.splice(0)), (wasAskedFor) => {
+      this.receive(file, (wasAskedFor) => {
         response.setStatus(wasAskedFor ? STATUS.success : STATUS.notAuthorised);
         reply(response);
       });
