@@ -6,11 +6,11 @@ import type { VesselTree } from '../../core/vessels/tree';
 import { TRACKED, trackedLumen } from '../../core/work/work';
 import type { Work } from '../../core/work/work';
 import { surveyOf } from '../cardiac/anatomy/survey';
+import { keepingLumenEdits } from '../imaging/editing/remade-runs';
 import type { ResultSegment } from '../operations/export-segments';
 import { lumenOf } from '../operations/track';
 import type { JobContext } from '../runtime/job';
 import type { OpenVolume } from './case';
-import { keepingHandEdits } from '../imaging/editing/remade-runs';
 
 /** A tree is never changed in place and belongs to one workspace, so what is derived from it can be kept with it. */
 const lumens = new WeakMap<VesselTree, { corrected: string; lumen: ResultSegment }>();
@@ -65,7 +65,9 @@ export async function commitTree(
     label,
     work: { ...ofTree(), segmentations: lumen ? segmentations : [...segmentations, target] },
     contents: {
-      [target.id]: lumen ? keepingHandEdits(workspace.runsOf(lumen.id), before.runs, after.runs) : after.runs,
+      [target.id]: lumen
+        ? keepingLumenEdits(volume.scan.volume.grid, workspace.runsOf(lumen.id), before.runs, after.runs)
+        : after.runs,
     },
   });
 }
@@ -82,6 +84,6 @@ export async function commitCorrections(
   if (!tree || !lumen) return workspace.commit({ label, work: { corrections } });
   const before = await keptLumenOf(volume, tree, workspace.work.corrections, context);
   const after = await keptLumenOf(volume, tree, corrections, context);
-  const runs = keepingHandEdits(workspace.runsOf(lumen.id), before.runs, after.runs);
+  const runs = keepingLumenEdits(volume.scan.volume.grid, workspace.runsOf(lumen.id), before.runs, after.runs);
   workspace.commit({ label, work: { corrections }, contents: { [lumen.id]: runs } });
 }
