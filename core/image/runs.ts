@@ -3,33 +3,31 @@ export type Runs = Uint32Array;
 
 export const NO_RUNS: Runs = new Uint32Array();
 
-/** The first offset from `from` on whose voxel is not 0, or the array's length. */
-function nextNonZero(voxels: Uint8Array, words: Uint32Array, from: number): number {
-  let offset = from;
-  const firstWordAt = words.byteOffset - voxels.byteOffset;
-  while (offset < voxels.length && (offset - firstWordAt) % 4 !== 0 && voxels[offset] === 0) offset++;
-  if (voxels[offset] === 0) {
-    let word = (offset - firstWordAt) / 4;
-    while (word < words.length && words[word] === 0) word++;
-    offset = firstWordAt + 4 * word;
-    while (offset < voxels.length && voxels[offset] === 0) offset++;
-  }
-  return offset;
+/** The first of `words` from `from` on that is not 0, or their count. */
+function nextNonZero(words: Int32Array, from: number): number {
+  const count = words.length;
+  for (let word = from; word < count; word++) if (words[word] !== 0) return word;
+  return count;
 }
 
 /** The voxels that are not 0. */
 export function runsOf(voxels: Uint8Array): Runs {
-  const skipped = -voxels.byteOffset & 3;
-  if (voxels.length < skipped) return runsOf(voxels.slice());
-  const words = new Uint32Array(voxels.buffer, voxels.byteOffset + skipped, (voxels.length - skipped) >>> 2);
+  const count = voxels.length;
+  const skipped = (4 - (voxels.byteOffset & 3)) & 3;
+  if (count < skipped) return runsOf(voxels.slice());
+  const words = new Int32Array(voxels.buffer, voxels.byteOffset + skipped, (count - skipped) >> 2);
   const runs: number[] = [];
-  for (let start = nextNonZero(voxels, words, 0); start < voxels.length;) {
-    let end = start + 1;
-    while (end < voxels.length && voxels[end] !== 0) end++;
-    runs.push(start, end - start);
-    start = nextNonZero(voxels, words, end);
+  for (let offset = 0; offset < count;) {
+    if (voxels[offset] === 0) {
+      offset++;
+      if (((offset - skipped) & 3) === 0) offset = skipped + 4 * nextNonZero(words, (offset - skipped) >> 2);
+    } else {
+      const start = offset;
+      while (offset < count && voxels[offset] !== 0) offset++;
+      runs.push(start, offset - start);
+    }
   }
-  return Uint32Array.from(runs);
+  return new Uint32Array(runs);
 }
 
 export function countInRuns(runs: Runs): number {

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { patientPointSchema, vec3Schema } from '../geometry/schemas';
-import { dot, norm, subtract } from '../geometry/vec3';
-import type { PatientPoint } from '../geometry/vec3';
+import { norm } from '../geometry/vec3';
 
 /** The plane that parts a sac from its parent vessel. */
 export const neckPlaneSchema = z.object({
@@ -64,7 +63,3 @@ export const measuredSacSchema = sacMeasuresSchema.extend({
 });
 
 export type MeasuredSac = z.infer<typeof measuredSacSchema>;
-
-export function heightAbove({ centre, normal }: NeckPlane, point: PatientPoint): number {
-  return dot(subtract(point, centre), normal);
-}

@@ -31,7 +31,6 @@ import { figuresOf } from '../reports/figures';
 import type { Figures } from '../reports/figures';
 import { writeReport } from '../reports/write-report';
 import { measureTree } from './measure-tree';
-import { refuseDicomResults, writeDicomResults, writeStructuredReport } from './dicom-results';
 import { exportSegments, resultSegment } from './export-segments';
 import type { ResultSegment } from './export-segments';
 
@@ -106,7 +105,7 @@ export async function analyzeJob(request: AnalyzeRequest, context: JobContext): 
     [output ?? [], csv ?? [], request.sections ?? [], report ?? [], sr ?? [], dicom ?? []].flat(),
     [treePath, reference ?? treePath, ...scan.files],
   );
-  if (dicom !== undefined) await refuseDicomResults(dicom, scan);
+  if (dicom !== undefined) await (await import('./dicom-results')).refuseDicomResults(dicom, scan);
   const comparisons: ReportedComparison[] = [];
   if (reference !== undefined) {
     const { compareTreeWith } = await import('./compare-tree');
@@ -134,10 +133,11 @@ export async function analyzeJob(request: AnalyzeRequest, context: JobContext): 
     ),
   ];
   if (dicom) {
+    const { writeDicomResults } = await import('./dicom-results');
     const results = { scan, contents, segments: lumen() };
     await writeDicomResults(dicom, results, DICOM_RESULT_KINDS, partOf(context, 0.8, 0.9));
   }
-  if (sr) await writeStructuredReport(sr, { scan, contents }, context);
+  if (sr) await (await import('./dicom-results')).writeStructuredReport(sr, { scan, contents }, context);
   if (report) await writeReport(report, contents, 'pdf', partOf(context, 0.9, 1));
   if (output) await exportSegments(output, { grid, segments: lumen() }, { scan }, partOf(context, 1, 1));
   const byGivenIds = { ...contents, read: withIdsOf(given, contents.read) };

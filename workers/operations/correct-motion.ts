@@ -8,7 +8,6 @@ import { volumeWriterFor } from '../io/scans/write-volume';
 import { refuseToOverwrite } from '../runtime/files/output';
 import { partOf } from '../runtime/job';
 import type { JobContext } from '../runtime/job';
-import { refuseDicomResults, writeDicomResults } from './dicom-results';
 
 export interface CorrectMotionRequest {
   input: string;
@@ -29,7 +28,7 @@ export async function correctMotionJob(
   const write = volumeWriterFor(output);
   const scan = await openScan(input, series, partOf(context, 0, 0.3));
   await refuseToOverwrite(output, scan.files);
-  if (dicom !== undefined) await refuseDicomResults(dicom, scan);
+  if (dicom !== undefined) await (await import('./dicom-results')).refuseDicomResults(dicom, scan);
 
   const started = performance.now();
   const { volume, summary } = await correctMotion(scan.volume, partOf(context, 0.3, 0.8));
@@ -39,7 +38,10 @@ export async function correctMotionJob(
   const obstacle =
     whyNotHounsfield(provenanceOf(scan.volume)) ?? (isCardiac ? undefined : 'No contrast-filled heart was found.');
   if (obstacle) context.warn(`${obstacle} Nothing was corrected.`);
-  if (dicom) await writeDicomResults(dicom, { scan }, ['corrected'], partOf(context, 0.8, 0.9));
+  if (dicom) {
+    const { writeDicomResults } = await import('./dicom-results');
+    await writeDicomResults(dicom, { scan }, ['corrected'], partOf(context, 0.8, 0.9));
+  }
   await write(output, volume, partOf(context, 0.9, 1));
   return { ...summary, seconds };
 }

@@ -11,7 +11,6 @@ import type { Runs } from '../../core/image/runs';
 import type { BranchList } from '../../core/vessels/branches';
 import { writeSurface } from '../imaging/surfaces/surface';
 import { largestPiece } from '../imaging/surfaces/tasks';
-import { freeEnds } from '../imaging/surfaces/vessel-ends';
 import type { JobContext } from '../runtime/job';
 import { treeOfMask } from '../vessels/centrelines/tasks';
 
@@ -36,7 +35,8 @@ export async function exportSurface(
   const runs = largest ? await largestPiece(voxels, context) : voxels.runs;
   const centrelines = openEnds ? await centrelinesOf(grid, runs, context) : undefined;
   context.progress(centrelines ? 0.6 : 0.1, 'Making the surface');
-  const ends = centrelines && freeEnds(centrelines, options.keepClosed ?? []);
+  const ends =
+    centrelines && (await import('../imaging/surfaces/vessel-ends')).freeEnds(centrelines, options.keepClosed ?? []);
   const summary = await writeSurface(path, { grid, runs, format, smoothing, decimate, ends }, context);
   const { openings, closedEnds } = summary;
   if (closedEnds.length > 0) {

@@ -3,7 +3,9 @@ import type { IndexBox } from '../../../core/geometry/box';
 import { indexRows, isSameGrid, toIndex, toPatient } from '../../../core/geometry/grid';
 import type { Grid } from '../../../core/geometry/grid';
 import { cornersBetween, dot, indexPoint, perAxis } from '../../../core/geometry/vec3';
+import type { Vec3 } from '../../../core/geometry/vec3';
 import { boundsOfRuns, maskFromRuns } from '../../../core/image/mask';
+import type { Mask } from '../../../core/image/mask';
 import type { Runs } from '../../../core/image/runs';
 import { appendRun, croppedRuns } from '../../../core/image/rows';
 
@@ -22,29 +24,48 @@ export function coveringBox(from: Grid, { start, end }: IndexBox, to: Grid): Ind
   };
 }
 
+/** Voxels `first` up to `last` of a row that begins at `offset`. `origin` and `step` are in the indices of another grid. */
+interface Row {
+  origin: Vec3;
+  step: Vec3;
+  first: number;
+  last: number;
+  offset: number;
+}
+
+function appendRow(runs: number[], { grid, voxels }: Mask, { origin, step, first, last, offset }: Row): void {
+  const [width, height, depth] = grid.size;
+  const [i0, j0, k0] = origin.map((index) => index + 0.5 + TIE_VOXELS);
+  const [stepI, stepJ, stepK] = step;
+  let start = first;
+  for (let i = first; i < last; i++) {
+    const x = i0 + i * stepI;
+    const y = j0 + i * stepJ;
+    const z = k0 + i * stepK;
+    const isOnGrid = x >= 0 && y >= 0 && z >= 0 && x < width && y < height && z < depth;
+    if (isOnGrid && voxels[(x | 0) + width * ((y | 0) + height * (z | 0))] !== 0) continue;
+    if (i > start) appendRun(runs, offset + start, i - start);
+    start = i + 1;
+  }
+  if (last > start) appendRun(runs, offset + start, last - start);
+}
+
 /** The voxels of `to` whose centres lie in `runs` of `from`: nearest-neighbour resampling. */
 export function resampleRuns(from: Grid, runs: Runs, to: Grid): Runs {
   const bounds = boundsOfRuns(from, runs);
   if (!bounds || isSameGrid(from, to)) return runs;
-  const { grid: source, voxels } = maskFromRuns(subGrid(from, bounds), croppedRuns(from, runs, bounds));
-  const [width, height, depth] = source.size;
+  const mask = maskFromRuns(subGrid(from, bounds), croppedRuns(from, runs, bounds));
+  const source = mask.grid;
   const rows = indexRows(source);
   const step = perAxis((axis) => dot(rows[axis], to.axes[0]) * to.spacing[0]);
-  const [stepI, stepJ, stepK] = step;
   const { start, end } = coveringBox(from, bounds, to);
+  const [first, last] = [Math.max(0, start[0]), Math.min(to.size[0], end[0])];
   const resampled: number[] = [];
   for (let k = Math.max(0, start[2]); k < Math.min(to.size[2], end[2]); k++) {
     for (let j = Math.max(0, start[1]); j < Math.min(to.size[1], end[1]); j++) {
-      const [i0, j0, k0] = toIndex(source, toPatient(to, indexPoint(0, j, k))).map((n) => n + 0.5 + TIE_VOXELS);
-      const rowStart = to.size[0] * (j + to.size[1] * k);
-      for (let i = Math.max(0, start[0]), last = Math.min(to.size[0], end[0]); i < last; i++) {
-        const x = i0 + i * stepI;
-        const y = j0 + i * stepJ;
-        const z = k0 + i * stepK;
-        if (x < 0 || y < 0 || z < 0 || x >= width || y >= height || z >= depth) continue;
-        if (voxels[(x | 0) + width * ((y | 0) + height * (z | 0))]) appendRun(resampled, rowStart + i, 1);
-      }
+      const origin = toIndex(source, toPatient(to, indexPoint(0, j, k)));
+      appendRow(resampled, mask, { origin, step, first, last, offset: to.size[0] * (j + to.size[1] * k) });
     }
   }
-  return Uint32Array.from(resampled);
+  return new Uint32Array(resampled);
 }

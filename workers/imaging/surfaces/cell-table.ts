@@ -84,4 +84,9 @@ function cellCase(corners: number): CellCase {
   };
 }
 
-export const CELL_CASES: CellCase[] = Array.from({ length: 256 }, (_, corners) => cellCase(corners));
+const worked = new Array<CellCase | undefined>(256).fill(undefined);
+
+/** Each case is worked out when it is first met, since a smooth surface has few of them. */
+export function cellCaseOf(corners: number): CellCase {
+  return (worked[corners] ??= cellCase(corners));
+}

@@ -3,7 +3,7 @@ import type { Grid } from '../../../core/geometry/grid';
 import { forEachStretch } from '../../../core/image/rows';
 import type { Runs } from '../../../core/image/runs';
 import { formatCount, LIMITS } from '../../../core/limits';
-import { CELL_CASES } from './cell-table';
+import { cellCaseOf } from './cell-table';
 
 /** A surface in voxel indices, with the volume that it has cut off the voxels near each vertex. */
 export interface RawSurface {
@@ -74,8 +74,8 @@ export function marchingCubes(grid: Grid, runs: Runs): RawSurface {
   let [vertexCount, cornerCount] = [0, 0];
   forEachCutCell(grid, rows, (_i, _j, _k, corners) => {
     // Four cells meet at each vertex.
-    vertexCount += CELL_CASES[corners].edges.length / 4;
-    cornerCount += CELL_CASES[corners].triangles.length;
+    vertexCount += cellCaseOf(corners).edges.length / 4;
+    cornerCount += cellCaseOf(corners).triangles.length;
   });
   if (cornerCount > 3 * LIMITS.triangles) {
     throw new InputError(
@@ -92,7 +92,7 @@ export function marchingCubes(grid: Grid, runs: Runs): RawSurface {
   let [layer, vertices, written] = [-3, 0, 0];
   forEachCutCell(grid, rows, (i, j, k, corners) => {
     while (layer < k) firstOfLayer[++layer + 2] = vertices;
-    const cell = CELL_CASES[corners];
+    const cell = cellCaseOf(corners);
     for (let n = 0; n < cell.edges.length; n++) {
       const edge = cell.edges[n];
       const corner = (edge / 3) | 0;

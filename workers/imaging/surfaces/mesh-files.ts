@@ -2,15 +2,12 @@ import { InputError } from '../../../core/errors';
 import type { SurfaceFormat } from '../../../core/export/formats';
 import type { SurfaceSummary } from '../../../core/export/surface';
 import type { Mesh } from '../../../core/geometry/mesh';
-import { cross, normalized, subtract } from '../../../core/geometry/vec3';
-import type { Vec3 } from '../../../core/geometry/vec3';
 import { sharedArray } from '../../../core/image/volume';
 import { formatCount } from '../../../core/limits';
 import { buildSurface } from './build-surface';
 import type { SurfaceSource } from './build-surface';
 import { decimated } from './decimation';
 import { withOpenEnds } from './open-ends';
-import { vertexAt } from './topology';
 import type { VesselEnd } from './vessel-ends';
 import { encodeVtp } from './vtp';
 
@@ -20,6 +17,28 @@ const STL_HEADER_BYTES = 84;
 const STL_TRIANGLE_BYTES = 50;
 const PLY_TRIANGLE_BYTES = 13;
 
+/** The normal and the corners, which begin at `a`, `b` and `c` of `points`. It allocates nothing. */
+function putFacet(view: DataView, offset: number, points: Float32Array, a: number, b: number, c: number): void {
+  const ux = points[b] - points[a];
+  const uy = points[b + 1] - points[a + 1];
+  const uz = points[b + 2] - points[a + 2];
+  const vx = points[c] - points[a];
+  const vy = points[c + 1] - points[a + 1];
+  const vz = points[c + 2] - points[a + 2];
+  const x = uy * vz - uz * vy;
+  const y = uz * vx - ux * vz;
+  const z = ux * vy - uy * vx;
+  const length = Math.sqrt(x * x + y * y + z * z) || 1;
+  view.setFloat32(offset, x / length, true);
+  view.setFloat32(offset + 4, y / length, true);
+  view.setFloat32(offset + 8, z / length, true);
+  for (let axis = 0, at = offset; axis < 3; axis++, at += 4) {
+    view.setFloat32(at + 12, points[a + axis], true);
+    view.setFloat32(at + 24, points[b + axis], true);
+    view.setFloat32(at + 36, points[c + axis], true);
+  }
+}
+
 function stl({ points, triangles }: Mesh): Uint8Array[] {
   // Shared, so that it leaves its thread without a copy.
   const bytes = Buffer.from(
@@ -28,17 +47,8 @@ function stl({ points, triangles }: Mesh): Uint8Array[] {
   bytes.write(COMMENT.padEnd(STL_HEADER_BYTES - 4));
   bytes.writeUInt32LE(triangles.length / 3, STL_HEADER_BYTES - 4);
   const view = new DataView(bytes.buffer, bytes.byteOffset);
-  const put = (offset: number, vector: Vec3): void => {
-    for (let x = 0; x < 3; x++) view.setFloat32(offset + 4 * x, vector[x], true);
-  };
   for (let n = 0, offset = STL_HEADER_BYTES; n < triangles.length; n += 3, offset += STL_TRIANGLE_BYTES) {
-    const a = vertexAt(points, triangles[n]);
-    const b = vertexAt(points, triangles[n + 1]);
-    const c = vertexAt(points, triangles[n + 2]);
-    put(offset, normalized(cross(subtract(b, a), subtract(c, a))));
-    put(offset + 12, a);
-    put(offset + 24, b);
-    put(offset + 36, c);
+    putFacet(view, offset, points, 3 * triangles[n], 3 * triangles[n + 1], 3 * triangles[n + 2]);
   }
   return [bytes];
 }

@@ -11,12 +11,11 @@ import type { Runs } from '../../../core/image/runs';
 import { linearSampler } from '../../../core/image/sampler';
 import { createVolume } from '../../../core/image/volume';
 import { clamp, median } from '../../../core/statistics';
-import { heightAbove } from '../../../core/vessels/aneurysm';
 import type { NeckPlane } from '../../../core/vessels/aneurysm';
 import { connectedComponents, largestComponent } from '../../imaging/morphology/components';
 import { outlineIn, shadowOf } from './neck';
 import { BACKGROUND, pointOf } from './neighbourhood';
-import { reachAlong } from './points';
+import { heightAbove, reachAlong } from './points';
 import type { Sac } from './sac';
 
 /** Beneath its opening the sac is no wider than it is within this height of it. */

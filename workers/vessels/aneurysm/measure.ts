@@ -7,13 +7,12 @@ import { distance, dot, moved, patientPoint, perpendiculars, subtract } from '..
 import type { PatientPoint, Vec3 } from '../../../core/geometry/vec3';
 import { countInRuns } from '../../../core/image/runs';
 import type { Runs } from '../../../core/image/runs';
-import { heightAbove } from '../../../core/vessels/aneurysm';
 import type { Aneurysm, Caliper, NeckPlane } from '../../../core/vessels/aneurysm';
 import { buildSurface } from '../../imaging/surfaces/build-surface';
 import { samplesIn } from './drawn-sac';
 import { outlineIn, shadowOf } from './neck';
 import { parentDiameterMm } from './parent-diameter';
-import { centroidOf, extremesAlong } from './points';
+import { centroidOf, extremesAlong, heightAbove } from './points';
 import type { Sac } from './sac';
 import { warningsOf } from './warnings';
 

@@ -4,13 +4,12 @@ import { fan, spokes } from '../../../core/geometry/directions';
 import { offsetAt } from '../../../core/geometry/grid';
 import { distance, dot, moved, norm, normalized, perpendiculars, scaled } from '../../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../../core/geometry/vec3';
-import { heightAbove } from '../../../core/vessels/aneurysm';
 import type { NeckPlane } from '../../../core/vessels/aneurysm';
 import { stepsFromRim } from './lattice';
 import { pointOf, raySampler } from './neighbourhood';
 import type { Neighbourhood } from './neighbourhood';
 import { openingsOf } from './openings';
-import { centroidOf, extremesAlong, reachAlong } from './points';
+import { centroidOf, extremesAlong, heightAbove, reachAlong } from './points';
 import type { Sac } from './sac';
 
 const SPOKES = 48;

@@ -3,12 +3,12 @@ import { fan } from '../../../core/geometry/directions';
 import { toIndex } from '../../../core/geometry/grid';
 import type { PatientPoint, Vec3 } from '../../../core/geometry/vec3';
 import { median, quantile } from '../../../core/statistics';
-import { heightAbove } from '../../../core/vessels/aneurysm';
 import type { NeckPlane } from '../../../core/vessels/aneurysm';
 import { floodFrom, placeOf, stepsFrom, stepsFromRim } from './lattice';
 import { BACKGROUND, pointOf, raySampler } from './neighbourhood';
 import type { Neighbourhood } from './neighbourhood';
 import type { Sac } from './sac';
+import { heightAbove } from './points';
 
 const CHORDS = fan(60, [0, 0, 1], Math.PI / 2);
 const CHORD_QUANTILE = 0.25;

@@ -1,5 +1,10 @@
-import { dot, patientPoint, perAxis } from '../../../core/geometry/vec3';
+import { dot, patientPoint, perAxis, subtract } from '../../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../../core/geometry/vec3';
+import type { NeckPlane } from '../../../core/vessels/aneurysm';
+
+export function heightAbove({ centre, normal }: NeckPlane, point: PatientPoint): number {
+  return dot(subtract(point, centre), normal);
+}
 
 export function centroidOf(points: readonly PatientPoint[]): PatientPoint {
   return patientPoint(...perAxis((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length));

@@ -7,12 +7,12 @@ import { croppedRuns, framedBox } from '../../../core/image/rows';
 import { countInRuns } from '../../../core/image/runs';
 import type { Runs } from '../../../core/image/runs';
 import { without } from '../../../core/image/set-operations';
-import { heightAbove } from '../../../core/vessels/aneurysm';
 import type { Aneurysm } from '../../../core/vessels/aneurysm';
 import { connectedComponents } from '../../imaging/morphology/components';
 import { pointOf } from './neighbourhood';
 import { openingsOf } from './openings';
 import type { Sac } from './sac';
+import { heightAbove } from './points';
 
 /** Blood this shallow, in steps, is the blurred wall and no way out of the sac. */
 export const WALL_STEPS = 1.5;
