@@ -26,7 +26,8 @@ const LARGEST_SPOT_MM2 = 600;
 /** The log odds that a spot lies in a coronary artery. Each line weighs one other thing that it could be. */
 function logOddsOf(features: SpotFeatures, { areaMm2 }: Spot): number {
   const { deviations, fatShare, fromAortaMm, fromHeartMm, fromSkeletonMm, belowRootMm, peakOverNoise } = features;
-  const elsewhere = 0.7 * deviations ** 2 + 0.5 * Math.max(0, fromHeartMm - 11);
+  // The tails are heavy, since a large right atrium or a winding artery takes a course far from the usual one.
+  const elsewhere = 3.5 * Math.log1p(deviations ** 2 / 3.5) + 0.5 * Math.max(0, fromHeartMm - 11);
   const buried = 5 * ramp(fatShare, 0.35, 0.05) + 3 * ramp(fromHeartMm, 0, -4);
   // The valves lie well below the left main, which often runs against the pulmonary trunk with no fat between them.
   const valve = (0.3 + 0.7 * ramp(belowRootMm, 2, 10)) * buried - 1.5 * ramp(fatShare, 0.4, 0.7);

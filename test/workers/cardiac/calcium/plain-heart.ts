@@ -7,8 +7,9 @@ import { PHANTOM_KINDS } from '../../../../workers/phantoms/kinds';
 import { unattended } from '../../../support/context';
 
 /** The sample heart with its contrast taken out, and with balls of calcium in two arteries and on the aortic valve. */
-export async function plainHeart() {
-  const { volume, tree } = await PHANTOM_KINDS.heart({}, unattended);
+export async function plainHeart(options = {}) {
+  const phantom = await PHANTOM_KINDS.heart(options, unattended);
+  const { volume, tree } = phantom;
   const enhanced = { grid: volume.grid, voxels: volume.voxels.slice() };
   const { grid, voxels } = volume;
   for (let n = 0; n < voxels.length; n++) if (voxels[n] > 45) voxels[n] = 45;
@@ -23,5 +24,5 @@ export async function plainHeart() {
     });
   }
   // Each ball weighs 4, and its areas add up to its volume over 3 mm.
-  return { volume, enhanced, places, ballScore: (4 * ((4 / 3) * Math.PI * 2 ** 3)) / 3 };
+  return { phantom, volume, enhanced, places, ballScore: (4 * ((4 / 3) * Math.PI * 2 ** 3)) / 3 };
 }
