@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { unattended } from '../../test/support/context';
+import { pool, unattended } from '../../test/support/context';
 import { NO_CORRECTIONS } from '../../core/vessels/analysis';
 import type { Lesion } from '../../core/vessels/analysis';
 import { fromBranches } from '../../core/vessels/tree-building';
@@ -8,7 +8,6 @@ import { openScan } from '../../workers/io/scans/open';
 import { analyzeTree } from '../../workers/cardiac/stenosis/analyze';
 import { surveyOf } from '../../workers/cardiac/anatomy/survey';
 import { nameArteries } from '../../workers/cardiac/naming/name-branches';
-import { pool } from '../../test/support/context';
 import { trackTree } from '../../workers/cardiac/tracking/track';
 import { measureProcess, OSTIUM } from '../measure';
 import type { Bench } from '../measure';

@@ -3,13 +3,19 @@ import { join } from 'node:path';
 import { startOrthanc } from '../../test/support/archives';
 import { measureProcess, OSTIUM } from '../measure';
 import type { Bench, Cost } from '../measure';
+import { timeFetchInWindow } from '../window/fetching';
 import { writeSeries } from './reading';
+
+/** As shipped, `getscu` takes minutes over the large study. */
+const CAP_SECONDS = 30;
 
 /** The quickest of up to three runs, each into an empty folder, which must then hold every slice. */
 function measureFetch(command: string[], folder: string, slices: number): Cost {
-  const cost = measureProcess(['sh', '-c', 'rm -rf "$0" && mkdir "$0" && exec "$@"', folder, ...command]);
+  const emptying = ['sh', '-c', 'rm -rf "$0" && mkdir "$0" && exec "$@"', folder];
+  const cost = measureProcess([...emptying, ...command], 3, CAP_SECONDS);
   const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  if (files.length !== slices) throw new Error(`${command[0]} fetched ${files.length} of ${slices} slices.`);
+  if (files.length !== slices && !(cost.stopped && command.includes('getscu')))
+    throw new Error(`${command[0]} fetched ${files.length} of ${slices} slices.`);
   rmSync(folder, { recursive: true });
   return cost;
 }
@@ -39,6 +45,9 @@ async function measureStudy(bench: Bench, slices: number): Promise<void> {
     }
     bench.report({ job: 'The same by C-MOVE', ours: get(orthanc.dimse, '--move-port', String(orthanc.movePort)) });
     bench.report({ job: 'The same by DICOMweb', ours: get(orthanc.dicomweb) });
+    const { seconds, stallSeconds } = await timeFetchInWindow(orthanc.dimse);
+    const note = `longest stall ${stallSeconds ? `${Math.round(1000 * stallSeconds)} ms` : 'under 50 ms'}`;
+    bench.report({ job: 'The same by C-GET in the window, until the library lists it', ours: { seconds }, note });
   } finally {
     await orthanc.stop();
   }

@@ -5,7 +5,7 @@ import type { Mask } from '../../core/image/mask';
 import { mean } from '../../core/statistics';
 import { unattended } from '../../test/support/context';
 import { writeVolume } from '../../workers/io/scans/write-volume';
-import { OSTIUM, measureProcess, peerScript } from '../measure';
+import { jaccardOfFiles, OSTIUM, measureProcess, peerScript } from '../measure';
 import type { Bench } from '../measure';
 import { vesselMask } from '../vessel-masks';
 
@@ -27,6 +27,14 @@ function measure(bench: Bench, job: string, paths: string[], peerOptions: string
   });
   const note = `${own}; the peer ${own === theirs ? 'agrees' : `has ${theirs}`}`;
   bench.report({ job, ours, peer: { name: 'SimpleITK, overlap and Hausdorff only', ...peer }, note });
+}
+
+function measureRaters({ scratch, report }: Bench, job: string, paths: string[]): void {
+  const [own, theirs] = ['ours', 'peer'].map((name) => join(scratch, `${name}.nii.gz`));
+  const ours = measureProcess([...OSTIUM, 'raters', ...paths, '-o', own]);
+  const peer = measureProcess([...peerScript('raters.py'), theirs, ...paths], 3, PEER_CAP_SECONDS / 3);
+  const note = peer.stopped ? undefined : `JSC of the two consensuses ${jaccardOfFiles(own, theirs).toFixed(3)}`;
+  report({ job, ours, peer: { name: 'SimpleITK, STAPLE only', ...peer }, note });
 }
 
 /** Gives each slab of the mask a label of its own. */
@@ -53,5 +61,8 @@ export default async function comparison(bench: Bench): Promise<void> {
     await writeVolume(paths[0], vesselMask(size, 0.9 * count, 1.15), unattended);
     await writeVolume(paths[1], vesselMask(size, count, 1), unattended);
     measure(bench, `Every score, generated vessels, ${size.join('×')}`, paths);
+    const third = join(bench.scratch, 'third.nii.gz');
+    await writeVolume(third, vesselMask(size, count, 0.85), unattended);
+    measureRaters(bench, `\`raters\`, three masks of ${size.join('×')}`, [...paths, third]);
   }
 }

@@ -1,10 +1,9 @@
 import { basename, join } from 'node:path';
 import type { Vec3 } from '../../core/geometry/vec3';
-import { unattended } from '../../test/support/context';
+import { pool, unattended } from '../../test/support/context';
 import { openScan } from '../../workers/io/scans/open';
 import { phantomJob } from '../../workers/operations/phantom';
 import { trackArteries } from '../../workers/operations/track';
-import { pool } from '../../test/support/context';
 import { jaccardOfFiles, measureProcess, OSTIUM, peerScript } from '../measure';
 import type { Bench } from '../measure';
 import { realHearts } from '../validation/tracking/cases';

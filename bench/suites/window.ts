@@ -5,6 +5,7 @@ import type { Bench } from '../measure';
 import { measureAneurysm, measureComparing, measureSegmenting } from '../window/angiograms';
 import { measureCoronaries } from '../window/coronaries';
 import { measureExports, measureReport } from '../window/exporting';
+import { measureMaskTree } from '../window/reading';
 import { writeScan } from '../window/scans';
 import { TimedApp } from '../window/timed-app';
 import { measureReopening, measureViewing, open } from '../window/viewing';
@@ -29,6 +30,8 @@ export default async function windowSuite(bench: Bench): Promise<void> {
       await measureExports(timed);
       await measureComparing(timed);
       await measureAneurysm(timed);
+      // The tree of ten heads is past the limit of branches.
+      if (copies === 1) await measureMaskTree(timed);
     });
   }
 }

@@ -50,12 +50,16 @@
     return count;
   }
 
-  /** An element's text, or a canvas's middle row. */
-  const contentOf = (element) =>
-    element
-      .getContext?.('2d')
-      .getImageData(0, element.height >> 1, element.width, 1)
-      .data.join() ?? element.textContent;
+  /** An element's text, or a checksum of a canvas. */
+  function contentOf(element) {
+    if (!element.getContext) return element.textContent;
+    const pixels = new Int32Array(
+      element.getContext('2d').getImageData(0, 0, element.width, element.height).data.buffer,
+    );
+    let sum = 0;
+    for (let n = 0; n < pixels.length; n++) sum = (Math.imul(sum, 31) + pixels[n]) | 0;
+    return sum;
+  }
 
   window.probe = {
     painted,

@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { FoundStudies } from '../../core/archives/studies';
+import { startOrthanc } from '../../test/support/archives';
+import type { Fetched } from '../../workers/operations/pacs';
 import { runAsOrdinaryUser } from './ordinary-user';
 
 export const LEAST_JSC = 0.75;
@@ -13,8 +16,25 @@ export function scoreOf(program: string, home: string, mask: string, truth: stri
   return (JSON.parse(json) as { jaccard: number }).jaccard;
 }
 
+/** Has an installed `ostium` send the brain sample to an archive, and fetch it back by either protocol. */
+async function checkArchive(ostium: (...args: string[]) => string, home: string): Promise<void> {
+  const orthanc = await startOrthanc(join(home, 'orthanc'));
+  try {
+    ostium('pacs', 'send', orthanc.dimse, 'brain/dicom');
+    const { studies } = JSON.parse(ostium('pacs', 'find', orthanc.dimse, '--json')) as FoundStudies;
+    for (const [folder, address] of Object.entries({ dimse: orthanc.dimse, web: orthanc.dicomweb })) {
+      const { series } = JSON.parse(
+        ostium('pacs', 'get', address, '--study', studies[0].studyUid, '-o', folder, '--json'),
+      ) as Fetched;
+      assert.equal(series[0].fetched, readdirSync(join(home, 'brain/dicom')).length);
+    }
+  } finally {
+    await orthanc.stop();
+  }
+}
+
 /** Has an installed `ostium` use its threads, kernels, codecs, fonts and plots. It leaves the `heart` and `brain` samples. */
-export function checkCommand(program: string, home: string): void {
+export async function checkCommand(program: string, home: string): Promise<void> {
   const ostium = (...args: string[]): string => runAsOrdinaryUser(home, [program, ...args]);
   ostium('phantom', 'heart', '-o', 'heart');
   ostium('phantom', 'brain', '-o', 'brain');
@@ -41,4 +61,5 @@ export function checkCommand(program: string, home: string): void {
     const isLossy = encoder.includes('+ee');
     assert(isLossy || unpacked.equals(plain), `What ${encoder.join(' ')} wrote reads wrong.`);
   }
+  await checkArchive(ostium, home);
 }

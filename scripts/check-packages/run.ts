@@ -19,29 +19,29 @@ function npm(...args: string[]): void {
   execFileSync('npm', ['--loglevel=error', ...args], { cwd: ROOT, stdio: ['ignore', 2, 2] });
 }
 
-function checkInstalled(source: string, home: string): void {
+async function checkInstalled(source: string, home: string): Promise<void> {
   npm('install', '--prefix', join(home, 'installed'), source);
-  checkCommand(join(home, 'installed/node_modules/.bin/ostium'), home);
+  await checkCommand(join(home, 'installed/node_modules/.bin/ostium'), home);
 }
 
-const checks: Record<string, (home: string) => void | Promise<void>> = {
+const checks: Record<string, (home: string) => Promise<void>> = {
   async package(home) {
     npm('run', 'package', '--', 'tar.gz');
     const name = `ostium-${version}-linux-${process.arch}`;
     execFileSync('cp', [join(ROOT, 'release', `${name}.tar.gz`), home]);
     runAsOrdinaryUser(home, ['tar', '-xzf', `${name}.tar.gz`]);
-    checkCommand(join(home, name, 'ostium'), home);
+    await checkCommand(join(home, name, 'ostium'), home);
     await checkWindow(join(home, name), home, 'heart', 'Shift+T');
     await checkWindow(join(home, name), home, 'brain', 's');
   },
-  tarball(home) {
+  async tarball(home) {
     npm('pack', '--pack-destination', home);
-    checkInstalled(join(home, `ostium-${version}.tgz`), home);
+    await checkInstalled(join(home, `ostium-${version}.tgz`), home);
   },
   git: (home) => checkInstalled(`git+${pathToFileURL(ROOT).href}`, home),
 };
 
-const TOOLS = ['7zip', 'dcmtk', 'libgdcm-tools', 'poppler-utils', 'xdotool'];
+const TOOLS = ['7zip', 'dcmtk', 'libgdcm-tools', 'orthanc', 'orthanc-dicomweb', 'poppler-utils', 'xdotool'];
 if (spawnSync('bash', [join(ROOT, 'scripts/debian-packages.sh'), ...TOOLS], { stdio: ['ignore', 2, 2] }).status !== 0) {
   console.error(`The check needs Debian's ${TOOLS.join(', ')}, and could not install them. Run it as root on Debian.`);
   process.exit(1);
