@@ -45,6 +45,8 @@ const BLOOD_HU = 45;
 const LEFT_MAIN_MM = 14;
 /** At the fork, calcium is about twice as often the LAD's as the LCX's. This is that, in squared deviations. */
 const RARER_THAN_LAD = 0.7;
+/** In nine real hearts, the RCA lay this many times as far from its usual course as the left arteries did from theirs. */
+const RCA_STRAY = 1.4;
 /** Where the aorta is no longer round, its root goes on to this depth below the left main, leaning to the left. */
 const ROOT_DEPTH_MM = 33;
 const ROOT_LEAN = [0.45, 0.1, -1] as const;
@@ -56,10 +58,12 @@ export function centreOfSpot({ grid }: Volume, { offsets }: Spot): PatientPoint 
 
 export function placeOn({ courses, root }: PlainHeart, point: PatientPoint): Place {
   const strayMm = 3 + 0.09 * distance(point, root.centre);
-  const places = courses.map(({ artery, isMain, points }) => ({
-    artery,
-    deviations: Math.hypot(nearestOnLine(points, point).distanceMm / strayMm, isMain ? 0 : 0.7),
-  }));
+  const places = courses.map(({ artery, isMain, points }) => {
+    const off = nearestOnLine(points, point).distanceMm / strayMm;
+    if (!isMain) return { artery, deviations: Math.hypot(off, 0.7) };
+    // A wider spread makes each place less likely, by about one deviation.
+    return { artery, deviations: artery === 'RCA' ? Math.min(off, Math.hypot(off / RCA_STRAY, 1)) : off };
+  });
   const beyondFork = (distance(point, root.centre) - root.radiusMm - LEFT_MAIN_MM) / 5;
   const handicaps = { LM: beyondFork, LAD: 0, LCX: RARER_THAN_LAD, RCA: 0 };
   return least(places, ({ artery, deviations }) => deviations ** 2 + handicaps[artery]) ?? places[0];
