@@ -31,7 +31,7 @@ function measure(bench: Bench, job: string, paths: string[], peerOptions: string
 
 function measureRaters({ scratch, report }: Bench, job: string, paths: string[]): void {
   const [own, theirs] = ['ours', 'peer'].map((name) => join(scratch, `${name}.nii.gz`));
-  const ours = measureProcess([...OSTIUM, 'raters', ...paths, '-o', own]);
+  const ours = measureProcess([...OSTIUM, 'raters', ...paths, '--method', 'staple', '-o', own]);
   const peer = measureProcess([...peerScript('raters.py'), theirs, ...paths], 3, PEER_CAP_SECONDS / 3);
   const note = peer.stopped ? undefined : `JSC of the two consensuses ${jaccardOfFiles(own, theirs).toFixed(3)}`;
   report({ job, ours, peer: { name: 'SimpleITK, STAPLE only', ...peer }, note });
