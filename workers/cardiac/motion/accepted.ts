@@ -9,7 +9,8 @@ import { evidenceOf } from './evidence';
 import type { Evidence } from './evidence';
 import { endOf, extended, isNear, resumed } from './grow';
 import type { End } from './grow';
-import { startAlike } from './half-scan';
+import { smearRadiusMm, startAlike } from './half-scan';
+import { apartMm } from './plane';
 import { reversed } from './stretch';
 import type { Stretch } from './stretch';
 import { steepnessOf, STEP_MM } from './tube';
@@ -21,6 +22,8 @@ const TELLING_CRESCENT_MM = 3.5;
 const TELLING_PIECES = 3;
 /** The next heartbeat is sought this many steps beyond a stretch's end. */
 const STEPS_TO_NEXT_BEAT = 4;
+/** A stretch's correction reaches about this far beyond its smear. */
+const BESIDE_MM = 8;
 /** A flatter artery does not show the start angle. An upright one that is lost may have met an unseen boundary. */
 const STEEPNESS = { showsAngle: 0.3, upright: 0.6 };
 
@@ -50,6 +53,17 @@ export class Accepted {
     return this.all.some((other) => other.beat === beat && other.pieces.some((piece) => isNear(piece, point)));
   }
 
+  /** Whether a place lies in the slices and within the smear of a stretch. A second motion there would spoil both. */
+  private isCorrected(beat: Beat, [x, y, z]: Vec3): boolean {
+    const covers = ({ points, motion }: Piece): boolean =>
+      points.some(
+        (point) =>
+          Math.abs(point[2] - z) < LAYER_MM &&
+          apartMm([x, y], [point[0], point[1]]) < smearRadiusMm(motion) + BESIDE_MM,
+      );
+    return this.all.some((other) => other.beat === beat && other.pieces.some(covers));
+  }
+
   /** The gantry began its half turn at one angle for all that lies in a slice. */
   private startAngleAt(beat: Beat, points: Vec3[]): number | undefined {
     const sharesSlices = (piece: Piece): boolean =>
@@ -64,7 +78,7 @@ export class Accepted {
     )?.pieces[0].motion.startAngle;
   }
 
-  /** Adds stretches of one artery, and follows it on in their heartbeats and into those that have no stretch of it. */
+  /** Adds stretches of one artery, with the rest of it in their heartbeats. */
   add(given: FocusedStretch[]): void {
     const stretches = given.filter(({ beat, pieces }) => !pieces.some(({ points }) => this.isTaken(beat, points[0])));
     const first = this.all.length;
@@ -75,6 +89,10 @@ export class Accepted {
       this.all[first + n] = { ...stretch, ...grown };
       this.ends.push(grown, reversed(grown));
     });
+  }
+
+  /** Follows each artery into the heartbeats that have no stretch of it yet. */
+  resumeAll(): void {
     for (let left; (left = this.ends.shift());) this.resume(left.beat, lastEndOf(left));
   }
 
@@ -85,7 +103,10 @@ export class Accepted {
     );
     // Slices that were found to have another start angle belong to another heartbeat, though no boundary shows.
     const isAnothers = ([, , z]: Vec3): boolean => rivals.some((other) => reaches(other, z)) && !reaches(stretch, z);
-    return extended(stretch, (point) => isAnothers(point) || this.isTaken(beat, point));
+    return extended(
+      stretch,
+      (point) => isAnothers(point) || beat.zone.aortaAt(...point) > 0.99 || this.isTaken(beat, point),
+    );
   }
 
   private resume(left: Beat, end: End): void {
@@ -94,7 +115,7 @@ export class Accepted {
     const beat = this.beats.find((other) => holds(other, point[2]));
     if (!beat || (!leaving && Math.abs(end.heading[2]) < STEEPNESS.upright)) return;
     const onward = moved(point, end.heading, 3 * STEP_MM);
-    if (this.isTaken(beat, onward)) return;
+    if (this.isTaken(beat, onward) || this.isCorrected(beat, onward)) return;
     const knownStart = this.startAngleAt(beat, [onward]);
     if (knownStart === undefined && Math.abs(end.heading[2]) < STEEPNESS.showsAngle) return;
     const first = resumed(beat, { ...end, point }, knownStart);

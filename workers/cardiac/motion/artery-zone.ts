@@ -1,3 +1,5 @@
+import { cross, range } from 'd3-array';
+import type { Volume } from '../../../core/image/volume';
 import { taper } from '../../../core/statistics';
 import { boxAround } from '../../../core/geometry/box';
 import { cornersOf, offsetAt } from '../../../core/geometry/grid';
@@ -17,6 +19,7 @@ const INSIDE_MM = { left: 3, right: 7 };
 const GROOVE_MM = 20;
 /** Between these distances outside the outline, tissue stops moving with the heart. */
 const FIXED_MM = { inner: 4, outer: 10 };
+const AORTIC_WALL_MM = 2;
 const CELL_MM = 3;
 
 /** Where coronary arteries can lie. Ribs, vertebrae, trabeculae and the lungs' vessels draw thin curves too. */
@@ -29,6 +32,19 @@ export interface ArteryZone {
   depthAt: (xMm: number, yMm: number, zMm: number) => number;
   /** How far a place takes part in the heart's motion: 1 within the heart, and 0 in the lungs and the chest wall. */
   freedomAt: (xMm: number, yMm: number, zMm: number) => number;
+  /** 1 in the aorta and its wall, and 0 beyond. */
+  aortaAt: (xMm: number, yMm: number, zMm: number) => number;
+}
+
+/** The aorta's label, with its wall. */
+function aortaShares({ labels: { grid, voxels } }: Heart): Volume<Uint8Array> {
+  const shares = new Uint8Array(voxels.length);
+  const reach = Math.round(AORTIC_WALL_MM / grid.spacing[0]);
+  const steps = range(-reach, reach + 1);
+  const near = cross(steps, steps, (i, j) => i + grid.size[0] * j);
+  for (let at = -1; (at = voxels.indexOf(HEART_LABELS.aorta, at + 1)) >= 0;)
+    for (const step of near) shares[at + step] = 1;
+  return { grid, voxels: shares };
 }
 
 /** With no heart, as in a small crop, it is the whole scan. */
@@ -46,7 +62,7 @@ export function arteryZone(stack: AxialStack, heart: Heart | undefined): ArteryZ
   const area = { left, top, width, height, pixelMm: 1 };
   const isInArea = (xMm: number, yMm: number): boolean =>
     xMm >= left && yMm >= top && xMm < left + width && yMm < top + height;
-  if (!heart) return { area, at: () => isInArea, freedomAt: () => 1, depthAt: () => 0 };
+  if (!heart) return { area, at: () => isInArea, freedomAt: () => 1, depthAt: () => 0, aortaAt: () => 0 };
 
   const depthAt = linearSampler(heart.depthMm, -Infinity);
   const { grid, voxels } = heart.labels;
@@ -71,8 +87,10 @@ export function arteryZone(stack: AxialStack, heart: Heart | undefined): ArteryZ
   const [[ux, uy, uz], [vx, vy, vz], [wx, wy, wz]] = [stack.x.direction, stack.y.direction, stack.z.direction];
   const depthInStack = (x: number, y: number, z: number): number =>
     depthAt(x * ux + y * vx + z * wx, x * uy + y * vy + z * wy, x * uz + y * vz + z * wz);
+  const aorta = linearSampler(aortaShares(heart), 0);
   return {
     area,
+    aortaAt: (x, y, z) => aorta(...stackPoint(stack, x, y, z)),
     depthAt: depthInStack,
     freedomAt: (x, y, z) => taper(-depthInStack(x, y, z), FIXED_MM.inner, FIXED_MM.outer),
     at: (zMm) => {

@@ -17,7 +17,7 @@ export interface Piece {
 
 /** What a perfectly clear lumen is worth, and what a millimetre of edge costs. */
 const LUMEN_WORTH = 25;
-const ROUGHNESS_COST = 0.5;
+const ROUGHNESS_COST = 0.35;
 /** The lung's edge usually moves with the heart, so it is held still only if that looks clearly better. */
 const STILL_LUNG_COST = 0.7;
 const FLAT_TRUST = 0.15;
@@ -58,26 +58,36 @@ export interface Freedom {
   trust?: number;
 }
 
+/** The same piece, had the half turn begun `angle` later. Its smear's middle moves with that. */
+function turned(piece: Piece, angle: number): Piece {
+  const { place, motion } = startedLater([0, 0], piece.motion, angle);
+  return { ...piece, motion, points: piece.points.map(([x, y, z]): Vec3 => [x + place[0], y + place[1], z]) };
+}
+
 /** Gives pieces that follow each other the motions that focus them best, with one start angle for all. */
-export function focused(pieces: Piece[], { turns, before, trust = 1 }: Freedom): Piece[] {
-  let motions = pieces.map(({ motion }) => motion);
+export function focused(given: Piece[], { turns, before, trust = 1 }: Freedom): Piece[] {
+  let pieces = given;
   let costs = pieces.map((piece) => costOf(piece, piece.motion));
-  const totalOf = (all: Motion[], own: number[]): number =>
-    sum(own) + sum(pairs(all, changeCost)) + (before ? trust * changeCost(before, all[0]) : 0);
-  const take = (tried: Motion[]): boolean => {
-    const own = tried.map((motion, n) => (motion === motions[n] ? costs[n] : costOf(pieces[n], motion)));
-    if (!(totalOf(tried, own) < totalOf(motions, costs))) return false;
-    [motions, costs] = [tried, own];
+  const totalOf = (all: Piece[], own: number[]): number =>
+    sum(own) +
+    sum(pairs(all, (one, next) => changeCost(one.motion, next.motion))) +
+    (before ? trust * changeCost(before, all[0].motion) : 0);
+  const take = (tried: Piece[]): boolean => {
+    const own = tried.map((piece, n) => (piece === pieces[n] ? costs[n] : costOf(piece, piece.motion)));
+    if (!(totalOf(tried, own) < totalOf(pieces, costs))) return false;
+    [pieces, costs] = [tried, own];
     return true;
   };
-  const turned = (way: number): Motion[] =>
-    motions.map((motion) => startedLater([0, 0], motion, way * STEPS.startAngle).motion);
   const nudged =
     (key: 'crescentMm' | 'starMm', which?: number) =>
-    (way: number): Motion[] =>
-      motions.map((motion, n) => ((which ?? n) === n ? { ...motion, [key]: motion[key] + way * STEPS[key] } : motion));
+    (way: number): Piece[] =>
+      pieces.map((piece, n) =>
+        (which ?? n) === n
+          ? { ...piece, motion: { ...piece.motion, [key]: piece.motion[key] + way * STEPS[key] } }
+          : piece,
+      );
   const moves = [
-    ...(turns ? [turned] : []),
+    ...(turns ? [(way: number) => pieces.map((piece) => turned(piece, way * STEPS.startAngle))] : []),
     ...(['crescentMm', 'starMm'] as const).flatMap((key) => [
       ...(pieces.length > 1 && key === 'starMm' ? [nudged(key)] : []),
       ...pieces.map((_, n) => nudged(key, n)),
@@ -91,7 +101,7 @@ export function focused(pieces: Piece[], { turns, before, trust = 1 }: Freedom):
       scales[n] *= take(move(-scales[n])) ? -1 : 0.5;
     });
   }
-  return pieces.map((piece, n) => ({ ...piece, motion: motions[n] }));
+  return pieces;
 }
 
 /** How much better a piece looks once its motion is undone. */

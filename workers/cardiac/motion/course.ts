@@ -9,6 +9,7 @@ import type { Beat } from './beat';
 import { blurMmOf, focusOf, STILL, travelOf, turnBetween } from './half-scan';
 import { apartMm } from './plane';
 import type { Vec2 } from './plane';
+import type { PossibleMotions } from './possible-motions';
 import { underEveryMotion } from './sharpest';
 import { SmearPaths } from './smear-paths';
 import type { SmearPath } from './smear-paths';
@@ -25,11 +26,12 @@ const OFF_GROOVE = { freeMm: 9, cost: 0.0012 };
 const OUTSIDE = { freeMm: 1, cost: 0.03 };
 const IN_CHAMBER_COST = 0.1;
 const TRAVEL_COST = 0.00005;
-const WITHIN_BEAT = { freeMm: 2.5, gap: 0.06, change: 0.003, turn: 1.5 };
-const ACROSS_BEATS = { freeMm: 3.5, gap: 0.015, change: 0.0015 };
+const WITHIN_BEAT = { freeMm: 2.5, gap: 0.06, change: 0.002, turn: 1.5 };
+const ACROSS_BEATS = { freeMm: 3.5, gap: 0.035, change: 0.0013 };
 /** Scanners that blend their heartbeats hide the boundaries. */
 const UNSEEN_BOUNDARY_COST = 0.4;
-const MOST_PATHS = 250;
+/** Only the best paths of each storey are linked. */
+const MOST_PATHS = 120;
 
 export function inParts<Item>(items: Item[], count: number): Item[][] {
   const startOf = (part: number): number => Math.round((part * items.length) / count);
@@ -128,7 +130,8 @@ function bestCourse(storeys: SmearPath[][], chance: number): Omit<Course, 'advan
 }
 
 /** With no groove, the whole of the beats' zone is searched. */
-export function findCourse(beats: Beat[], line?: PatientPoint[]): Course {
+export function findCourse(beats: Beat[], line: PatientPoint[] | undefined, possibleAt: PossibleMotions): Course {
+  const hit = (globalThis as any).CACHE?.(beats, line);
   const groove = line && descentOf(beats[0].stack, line);
   const { area } = beats[0].zone;
   const search = groove
@@ -143,11 +146,11 @@ export function findCourse(beats: Beat[], line?: PatientPoint[]): Course {
       const [left, top] = groove
         ? crossingOf(groove, zMm).map((mm) => Math.round(mm - WINDOW_MM / 2))
         : [area.left, area.top];
-      return search.through(beat, layers, { left, top }, placeCosts(beat, zMm, groove));
+      return search.through(beat, layers, { left, top }, placeCosts(beat, zMm, groove), possibleAt(beat, zMm));
     });
   });
   const rough = bestCourse(storeys, CHANCE.shapes);
-  const tried = underEveryMotion(rough.paths);
+  const tried = underEveryMotion(rough.paths, possibleAt);
   const { paths, score } = bestCourse(tried, CHANCE.lumens);
   const still = bestCourse(
     tried.map((all) => all.filter(({ motion }) => motion === STILL)),

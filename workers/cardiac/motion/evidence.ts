@@ -7,8 +7,8 @@ import type { Motion } from './half-scan';
 import { apartMm } from './plane';
 import type { Vec2 } from './plane';
 import { thinParts } from './thin-parts';
-import { clearestAmong, headingAt, lumensAlong } from './tube';
-import type { Picture } from './tube';
+import { BRIGHTEST, clearestAmong, headingAt, lumensAlong } from './tube';
+import type { Lumen, Picture } from './tube';
 
 /** An artery before and after its motion is undone. Values are shares of the blood's contrast above fat. */
 export interface Evidence {
@@ -66,6 +66,12 @@ function shadowIn(picture: Picture, [x, y, z]: Vec3, motion: Motion): number {
   return -Math.min(...cross(steps, steps, (dx, dy) => picture(x + dx, y + dy, z)));
 }
 
+/** Blood can be tied into too bright a knot, which is no gain. What was brighter than blood already is calcium. */
+function gainOf(smear: Lumen, lumen: Lumen): number {
+  const inCalcium = smear.value > BRIGHTEST ? Math.max(0, 1 - smear.value / lumen.value) : 0;
+  return lumen.relief - smear.relief + inCalcium;
+}
+
 function evidenceIn({ block, points, motion }: Piece): Evidence {
   // The shadows that were guessed for a clipped scan fit the motion whatever it is, so they are no evidence.
   const { clippedBelow, zone } = block.beat;
@@ -91,7 +97,7 @@ function evidenceIn({ block, points, motion }: Piece): Evidence {
     after: median(lumens.map(({ value }) => value)),
     surround: median(lumens.map(({ surround }) => surround)),
     relief: median(lumens.map(({ relief }) => relief)),
-    gain: median(lumens.map(({ relief }, n) => relief - smears[n].relief)),
+    gain: median(lumens.map((lumen, n) => gainOf(smears[n], lumen))),
     gathered,
     shadow: clippedBelow === undefined ? shadowIn(scanned, lumens[lumens.length >> 1].point, motion) : 1,
     depthMm: zone.depthAt(...points[points.length >> 1]),

@@ -11,19 +11,20 @@ import { findCourse, inParts } from './course';
 import { evidenceOf, usualOf } from './evidence';
 import { centred, PIECE_POINTS } from './grow';
 import { motionOf, startAlike, STILL, travelOf, turnBetween } from './half-scan';
+import { ANY_MOTION, motionsBeside } from './possible-motions';
+import type { PossibleMotions } from './possible-motions';
 import type { SmearPath } from './smear-paths';
 import { STEP_MM } from './tube';
-import { isBetterOnCourse, isMovingArtery, provesMotion, showsArtery } from './verdicts';
+import { isBetterOnCourse, isMovingArtery, mayEndCourse, provesMotion, showsArtery } from './verdicts';
 
 /** The paths that moved, in runs that share a heartbeat, whether or not its boundaries show. */
 function runsOf(paths: SmearPath[]): SmearPath[][] {
   const runs: SmearPath[][] = [];
-  let before: SmearPath | undefined;
+  let run: SmearPath[] | undefined;
   for (const path of paths) {
-    const isMoving = path.motion !== STILL && path.points.length > 1;
-    if (isMoving && before?.beat === path.beat && startAlike(before.motion, path.motion)) runs.at(-1)?.push(path);
-    else if (isMoving) runs.push([path]);
-    before = isMoving ? path : undefined;
+    if (path.motion === STILL || path.points.length < 2) run = undefined;
+    else if (run?.[0].beat === path.beat && startAlike(run[0].motion, path.motion)) run.push(path);
+    else runs.push((run = [path]));
   }
   return runs;
 }
@@ -47,21 +48,31 @@ function stretchOf(run: SmearPath[]): FocusedStretch | undefined {
   return from < 0 ? undefined : { beat, pieces: pieces.slice(from, to), evidence: usualOf(each.slice(from, to)) };
 }
 
-/** The smeared stretches of the artery in one groove. There are none unless one of them is beyond doubt. */
-function smearsAlong(beats: Beat[], groove?: PatientPoint[]): FocusedStretch[] {
-  const course = findCourse(beats, groove);
+/** The smeared stretches of the artery in one groove. There are none unless one of them, or all together, are beyond doubt. */
+function smearsAlong(beats: Beat[], groove: PatientPoint[] | undefined, possibleAt: PossibleMotions): FocusedStretch[] {
+  const course = findCourse(beats, groove, possibleAt);
   if (!isMovingArtery(course)) return [];
-  const better = runsOf(course.paths)
-    .flatMap((run) => stretchOf(run) ?? [])
-    .filter(({ evidence, pieces }) => isBetterOnCourse(evidence, pieces.length));
-  return better.some(({ evidence, pieces }) => provesMotion(evidence, pieces.length)) ? better : [];
+  const better = runsOf(course.paths).flatMap((run) => {
+    const stretch = stretchOf(run);
+    if (!stretch || !isBetterOnCourse(stretch.evidence, stretch.pieces.length)) return [];
+    const isEnd = run[0] === course.paths[0] || run.at(-1) === course.paths.at(-1);
+    return isEnd && !mayEndCourse(stretch.evidence, stretch.pieces.length) ? [] : stretch;
+  });
+  if (better.length === 0) return [];
+  const all = {
+    evidence: usualOf(better.map(({ evidence }) => evidence)),
+    pieces: better.flatMap(({ pieces }) => pieces),
+  };
+  return [...better, all].some(({ evidence, pieces }) => provesMotion(evidence, pieces.length)) ? better : [];
 }
 
 /** The smeared arteries that can be brought into focus. With no grooves, one artery is sought anywhere. */
 export function findSmears(beats: Beat[], grooves?: Grooves): FocusedStretch[] {
   const found = new Accepted(beats);
-  found.add(smearsAlong(beats, grooves?.rightAtrioventricular));
+  found.add(smearsAlong(beats, grooves?.rightAtrioventricular, ANY_MOTION));
+  found.resumeAll();
   // The RCA moves about twice as far as any other artery.
-  if (grooves && found.all.length > 0) found.add(smearsAlong(beats, grooves.leftAtrioventricular));
+  if (grooves && found.all.length > 0)
+    found.add(smearsAlong(beats, grooves.leftAtrioventricular, motionsBeside(found.all)));
   return found.all;
 }

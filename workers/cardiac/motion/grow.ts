@@ -14,8 +14,8 @@ import { evidenceOf } from './evidence';
 import { blurMmOf, motionOf, travelMmOf, travelOf } from './half-scan';
 import type { Motion } from './half-scan';
 import type { Stretch } from './stretch';
-import { headingAt, lumensAlong, STEP_MM, traceTube } from './tube';
-import { carriesOn, LEAST_BLUR_MM } from './verdicts';
+import { headingAt, lumensAlong, steepnessOf, STEP_MM, traceTube } from './tube';
+import { carriesOn, LEAST_BLUR_MM, spoilsArtery } from './verdicts';
 
 export const PIECE_POINTS = 6;
 const LEAST_POINTS = 3;
@@ -92,7 +92,13 @@ export function extended({ beat, pieces: given }: Stretch, isTaken: (point: Vec3
     }
     const guess = withLungSettled(pieceOf(beat, points, end.motion, end.movesLung));
     const [piece] = focused([guess], { turns: false, before: end.motion });
-    const isSeen = carriesOn(evidenceOf([piece]));
+    const evidence = evidenceOf([piece]);
+    if (spoilsArtery(evidence)) {
+      // It has left the moving part. A last piece at rest keeps its neighbour's motion off it.
+      const atRest = { ...piece, motion: { ...piece.motion, crescentMm: 0, starMm: 0 } };
+      return { beat, pieces: seen === pieces.length ? [...pieces, atRest] : pieces.slice(0, seen) };
+    }
+    const isSeen = carriesOn(evidence, steepnessOf(points));
     pieces.push(isSeen ? centred(piece) : guess);
     if (isSeen) seen = pieces.length;
   }

@@ -22,6 +22,9 @@ const NODE_PIXELS = 4;
 export const BORDER_MM = 8;
 /** Beyond the smear, the heart's outline takes over within this distance. */
 const BEYOND_SMEAR_MM = 3;
+/** The aorta lacks this share of the arteries' motion. Its wall must still go with an artery that is as near as this. */
+const AORTA_HELD = 0.6;
+const OSTIUM_MM = { inner: 4, outer: 9 };
 /** The lung's edge is blurred over about this distance. */
 const LUNG_EDGE_MM = 3;
 /** A vessel in focus ends within this radius, and stands this far above all round it, as a share of the contrast. */
@@ -38,9 +41,13 @@ export function mobilityIn({ cornerMm, pixelMm, size, zMm }: Square, zone: Arter
     for (let i = 0; i <= size; i += NODE_PIXELS, node++) {
       const offMm = Math.sqrt(((i - size / 2) * pixelMm[0]) ** 2 + ((j - size / 2) * pixelMm[1]) ** 2);
       if (offMm >= halfMm) continue;
-      const freedom = zone.freedomAt(cornerMm[0] + i * pixelMm[0], cornerMm[1] + j * pixelMm[1], zMm);
+      const [x, y] = [cornerMm[0] + i * pixelMm[0], cornerMm[1] + j * pixelMm[1]];
+      const freedom = zone.freedomAt(x, y, zMm);
+      const held = AORTA_HELD * zone.aortaAt(x, y, zMm) * (1 - taper(offMm, OSTIUM_MM.inner, OSTIUM_MM.outer));
       atNodes[node] =
-        taper(offMm, halfMm - BORDER_MM, halfMm) * Math.max(freedom, taper(offMm, smearMm, smearMm + BEYOND_SMEAR_MM));
+        (1 - held) *
+        taper(offMm, halfMm - BORDER_MM, halfMm) *
+        Math.max(freedom, taper(offMm, smearMm, smearMm + BEYOND_SMEAR_MM));
     }
   }
   const mobility = new Float32Array(size * size);

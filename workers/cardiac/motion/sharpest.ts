@@ -7,11 +7,12 @@ import { normalized, perpendiculars } from '../../../core/geometry/vec3';
 import type { Vec3 } from '../../../core/geometry/vec3';
 import { mean, taper } from '../../../core/statistics';
 import { FAT_HU, LAYER_MM, slicesOf } from './beat';
-import { focusOf, smearRadiusMm } from './half-scan';
+import { blurMmOf, focusOf, smearRadiusMm, STILL } from './half-scan';
 import type { Motion } from './half-scan';
 import { mobilityIn } from './mobility';
 import { bilinear, peakOffset, samplePlane } from './plane';
 import type { Vec2 } from './plane';
+import type { PossibleMotions } from './possible-motions';
 import { Refocuser } from './refocus';
 import type { Patch } from './refocus';
 import { roughnessOf } from './roughness';
@@ -30,6 +31,11 @@ const FAINTEST_LUMEN = 0.25;
 const CLIPPED = { belowHu: 60, nearHu: 25 };
 /** What a millimetre of edge costs, beside a perfect lumen. */
 const ROUGHNESS_COST = 0.012;
+/** A lumen that looks this clear as it was scanned has no greater blur than this. */
+const CLEAR = { look: 0.45, blurMm: 1.1 };
+/** A motion that leaves a lumen this much less clear than another does is not kept. */
+const OUT_OF_THE_RUNNING = 0.25;
+/** At this slope from the slices' normal, a gain counts half. */
 const TELLING_SLOPE = 2;
 
 const WINDOW: Window = { places: [], weights: [] };
@@ -52,8 +58,12 @@ class Section implements Patch {
   private readonly roughness: number;
   /** The first motion is to stand still. */
   private stillLook?: number;
+  private clearest = 0;
 
-  constructor(private readonly path: SmearPath) {
+  constructor(
+    private readonly path: SmearPath,
+    private readonly isPossible: (motion: Motion) => boolean,
+  ) {
     const { beat, points } = path;
     const { values } = this;
     const [x, y, z] = [0, 1, 2].map((axis) => mean(points.map((point) => point[axis])));
@@ -73,6 +83,11 @@ class Section implements Patch {
     const cornerMm: Vec2 = [x - MIDDLE, y - MIDDLE];
     this.mobility = mobilityIn({ cornerMm, pixelMm: [1, 1], size: SIZE, zMm: z }, beat.zone, REACH_MM.most);
     this.roughness = roughnessOf(values, SIZE, WINDOW, this.contrastHu);
+  }
+
+  wants(motion: Motion): boolean {
+    const isClear = this.path.motion === STILL && (this.stillLook ?? 0) > CLEAR.look;
+    return this.isPossible(motion) && !(isClear && blurMmOf(motion) > CLEAR.blurMm);
   }
 
   /** Notes the clearest lumen of `focused`, which has `motion` undone. */
@@ -100,6 +115,8 @@ class Section implements Patch {
         if (lumen.clarity > clarity) [clarity, x, y] = [lumen.clarity, u, v];
       }
     }
+    this.clearest = Math.max(this.clearest, clarity);
+    if (clarity < this.clearest - OUT_OF_THE_RUNNING) return;
     const roughening = roughnessOf(focused, SIZE, WINDOW, contrastHu) - this.roughness;
     const look = clarity - ROUGHNESS_COST * roughening;
     this.stillLook ??= look;
@@ -120,17 +137,22 @@ class Section implements Patch {
   }
 }
 
-/** For each path, the artery near it under each motion. */
-export function underEveryMotion(paths: SmearPath[]): SmearPath[][] {
+/** For each path, the artery near it under each motion that may explain it. */
+export function underEveryMotion(paths: SmearPath[], possibleAt: PossibleMotions): SmearPath[][] {
   const refocuser = Refocuser.of(SIZE);
-  const sections = paths.map((path) => new Section(path));
+  const sections = paths.map(
+    (path) => new Section(path, possibleAt(path.beat, path.points[path.points.length >> 1][2])),
+  );
   const pairs = range(0, sections.length, 2).map((n) => sections.slice(n, n + 2));
   const spectra = pairs.map((pair) => refocuser.movingPartOf(pair));
   for (const motion of MOTIONS) {
+    const wanted = sections.filter((section) => section.wants(motion));
+    if (wanted.length === 0) continue;
     refocuser.aim(motion, focusOf([0, 0], motion));
     pairs.forEach((pair, n) => {
+      if (!pair.some((section) => wanted.includes(section))) return;
       const planes = refocuser.refocused(pair, spectra[n]);
-      pair.forEach((section, part) => section.note(motion, planes[part]));
+      pair.forEach((section, part) => wanted.includes(section) && section.note(motion, planes[part]));
     });
   }
   return sections.map(({ tried }) => tried);

@@ -99,12 +99,13 @@ export class SmearPaths {
     [this.room, this.costs] = [takeScores(), takeScores()];
   }
 
-  /** The two best paths of each motion through `layers`. `costAt` is what a place costs in each layer. */
+  /** The two best paths of each possible motion through `layers`. `costAt` is what a place costs in each layer. */
   through(
     beat: Beat,
     layers: number[],
     { left, top }: Pick<Lattice, 'left' | 'top'>,
     costAt: (xMm: number, yMm: number) => number,
+    isPossible: (motion: Motion) => boolean,
   ): SmearPath[] {
     const { kernels, width, height, stride, area, scores, room, costs, lists } = this;
     const lattice = { left: left - MARGIN, top: top - MARGIN, width: stride, height: area / stride, pixelMm: 1 };
@@ -127,6 +128,7 @@ export class SmearPaths {
       return { beat, points, motion, score };
     };
     return MOTIONS.flatMap((motion, pattern) => {
+      if (!isPossible(motion)) return [];
       const list = lists.byteOffset + 4 * DIRECTION_COUNT * pattern;
       for (let n = 0; n < layers.length; n++) {
         const shift = n * DIRECTION_COUNT * area;

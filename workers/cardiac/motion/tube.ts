@@ -12,7 +12,8 @@ export const STEP_MM = 1.5;
 const [INNER_MM, OUTER_MM] = [2.4, 3.6];
 const SPOKES = range(8).map((n) => [Math.cos((n * Math.PI) / 4), Math.sin((n * Math.PI) / 4)]);
 /** Calcium is no better a lumen than blood is. */
-const BRIGHTEST = 1.1;
+export const BRIGHTEST = 1.1;
+/** How much the mean of the ring round a lumen, and its second brightest side, count against its clarity. */
 const CLARITY = { ring: 1.1, side: 0.27 };
 /** The turns that one step may take, as tangents of their angles, and what each costs for its square. */
 const TURNS = [

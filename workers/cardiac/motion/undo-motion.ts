@@ -101,7 +101,7 @@ function undoIn(k: number, station: Station, zone: Float32Array, changed: Change
   const [left, top] = [nearestIndex(x, place[0]) - size / 2, nearestIndex(y, place[1]) - size / 2];
   const square: Square = { cornerMm: [placeOf(x, left), placeOf(y, top)], pixelMm, size, zMm: placeOf(z, k) };
   const freedoms = mobilityIn(square, beat.zone, innerMmOf(station));
-  const levels = 2 * Math.ceil(travelMmOf(motion) / LEVEL_MM / 2);
+  const levels = 2 * Math.max(1, Math.ceil(travelMmOf(motion) / LEVEL_MM / 2));
   const listRow = (j: number): void => {
     const dy = placeOf(y, top + j) - place[1];
     const [row, end] = [left + x.count * (top + j), Math.min(size, x.count - left)];
@@ -141,10 +141,7 @@ export function undoMotion(stations: Station[], target: AxialStack): void {
   for (let k = 0; k < z.count; k++) {
     const offMm = (station: Station): number => Math.abs(station.zMm - placeOf(z, k));
     const isNear = (station: Station): boolean =>
-      k >= station.beat.from &&
-      k < station.beat.to &&
-      offMm(station) < ALONG_Z_MM.outer &&
-      travelMmOf(station.motion) > 0;
+      k >= station.beat.from && k < station.beat.to && offMm(station) < ALONG_Z_MM.outer;
     const near = sort(stations.filter(isNear), offMm);
     if (near.length === 0) continue;
     paintShares(shares, target, near, placeOf(z, k));

@@ -3,7 +3,7 @@ import type { Course } from './course';
 import type { Evidence } from './evidence';
 
 /** In layers of perfect artery. Bone and noise make a shorter course, and a still artery gains less by chance. */
-const COURSE = { score: 4.5, advantage: 0.5 };
+const COURSE = { score: 5.5, advantage: 0.5 };
 /** What a lumen must be: on a course, where it is followed on from one, and where it starts again in a new heartbeat. */
 const LUMEN = {
   onCourse: { least: 0.4, relief: 0.25, surround: 0.6 },
@@ -17,7 +17,7 @@ export const LEAST_BLUR_MM = 0.35;
 /** A single piece on a course must gain `onCourse`. Chance helps a longer stretch less, by the root of its length. */
 const LEAST_GAIN = {
   proof: 0.18,
-  onCourse: 0.09,
+  onCourse: 0.11,
   resumed: 0.08,
   followed: -0.04,
   perBlurMm: 0.065,
@@ -32,16 +32,18 @@ const GATHERED = { shallow: 0.88, deep: 0.35 };
 const DEPTH_MM = { deep: 2, least: -3 };
 /** A wide smear in clean fat always casts a shadow. An arc without one is a thing of that shape. */
 const SHADOW_DUE = { blurMm: 1.2, surround: 0.1, depth: 0.13 };
+/** An artery that crosses the slices shows its motion, and so must gain. */
+const UPRIGHT = { steepness: 0.7, gain: 0.08 };
+/** What was this bright as scanned is no tight stenosis, so a loss there means that the motion is wrong. */
+const SPOILT = { before: 0.5, gain: -0.08 };
 
-function isTube({ after, relief, surround, gain, depthMm }: Evidence, asked: typeof LUMEN.onCourse): boolean {
-  const isInHeart = depthMm > DEPTH_MM.least;
-  return (
-    isInHeart && after > asked.least && relief > asked.relief && surround < asked.surround && gain > LEAST_GAIN.followed
-  );
+function isTube({ before, after, relief, surround, gain, depthMm }: Evidence, asked: typeof LUMEN.onCourse): boolean {
+  const wasSmear = before > DIMMEST_SMEAR && depthMm > DEPTH_MM.least && gain > LEAST_GAIN.followed;
+  return wasSmear && after > asked.least && relief > asked.relief && surround < asked.surround;
 }
 
 function allowedRougheningMm({ gain }: Evidence): number {
-  return ROUGHENING_MM.noise + ROUGHENING_MM.perGain * Math.max(0, gain);
+  return Math.min(ROUGHENING_MM.most, ROUGHENING_MM.noise + ROUGHENING_MM.perGain * Math.max(0, gain));
 }
 
 function isWorthIt({ blurMm, gathered, depthMm }: Evidence): boolean {
@@ -59,9 +61,12 @@ export function showsArtery(evidence: Evidence): boolean {
 }
 
 export function isBetterOnCourse(evidence: Evidence, pieceCount: number): boolean {
-  // Alone, a piece that grows dimmer may be a corner of a chamber.
-  if (pieceCount === 1 && evidence.after < evidence.before) return false;
   return showsArtery(evidence) && isWorthIt(evidence) && evidence.gain * Math.sqrt(pieceCount) > LEAST_GAIN.onCourse;
+}
+
+/** A course may end on the corner of a chamber, which grows dimmer as it is gathered. */
+export function mayEndCourse({ before, after }: Evidence, pieceCount: number): boolean {
+  return pieceCount > 1 || after > before;
 }
 
 /** Whether a stretch gains so much that its artery surely moved. A single piece may be a bend. */
@@ -71,16 +76,22 @@ export function provesMotion({ gain, blurMm, surround, shadow }: Evidence, piece
 }
 
 /** Whether a piece goes on as an artery, and looks no worse for its motion being undone. */
-export function carriesOn(evidence: Evidence): boolean {
-  const allowedMm = Math.min(ROUGHENING_MM.most, allowedRougheningMm(evidence));
-  return isTube(evidence, LUMEN.followed) && evidence.before > DIMMEST_SMEAR && evidence.roughening < allowedMm;
+export function carriesOn(evidence: Evidence, steepness: number): boolean {
+  // Only an artery that lies in the slice can have moved and look the same.
+  if (steepness > UPRIGHT.steepness && evidence.gain < UPRIGHT.gain) return false;
+  return isTube(evidence, LUMEN.followed) && evidence.roughening < allowedRougheningMm(evidence);
+}
+
+/** Whether an artery was clear as it was scanned, and would be less so. */
+export function spoilsArtery({ before, gain }: Evidence): boolean {
+  return before > SPOILT.before && gain < SPOILT.gain;
 }
 
 /** For the first piece in another heartbeat. The greater its motion, the more it must do for the artery. */
 export function isBetter(evidence: Evidence): boolean {
   const { blurMm, before, after, gain } = evidence;
   return (
-    carriesOn(evidence) &&
+    evidence.roughening < allowedRougheningMm(evidence) &&
     isTube(evidence, LUMEN.resumed) &&
     isWorthIt(evidence) &&
     gain > Math.max(LEAST_GAIN.resumed, LEAST_GAIN.perBlurMm * blurMm) &&
