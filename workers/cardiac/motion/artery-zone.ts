@@ -5,6 +5,7 @@ import { boxAround } from '../../../core/geometry/box';
 import { cornersOf, offsetAt } from '../../../core/geometry/grid';
 import { cornersBetween, distance, dot, subtract } from '../../../core/geometry/vec3';
 import { linearSampler } from '../../../core/image/sampler';
+import type { Sampler } from '../../../core/image/sampler';
 import { HEART_LABELS } from '../anatomy/heart';
 import type { Heart } from '../anatomy/heart';
 import { placeOf, stackPoint } from './axial-stack';
@@ -85,12 +86,14 @@ export function arteryZone(stack: AxialStack, heart: Heart | undefined): ArteryZ
   const across = Math.ceil(width / CELL_MM) + 2;
   const [firstI, firstJ] = [Math.floor(left / CELL_MM), Math.floor(top / CELL_MM)];
   const [[ux, uy, uz], [vx, vy, vz], [wx, wy, wz]] = [stack.x.direction, stack.y.direction, stack.z.direction];
-  const depthInStack = (x: number, y: number, z: number): number =>
-    depthAt(x * ux + y * vx + z * wx, x * uy + y * vy + z * wy, x * uz + y * vz + z * wz);
-  const aorta = linearSampler(aortaShares(heart), 0);
+  const inStack =
+    (sample: Sampler): Sampler =>
+    (x, y, z) =>
+      sample(x * ux + y * vx + z * wx, x * uy + y * vy + z * wy, x * uz + y * vz + z * wz);
+  const depthInStack = inStack(depthAt);
   return {
     area,
-    aortaAt: (x, y, z) => aorta(...stackPoint(stack, x, y, z)),
+    aortaAt: inStack(linearSampler(aortaShares(heart), 0)),
     depthAt: depthInStack,
     freedomAt: (x, y, z) => taper(-depthInStack(x, y, z), FIXED_MM.inner, FIXED_MM.outer),
     at: (zMm) => {

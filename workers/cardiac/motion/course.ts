@@ -131,7 +131,6 @@ function bestCourse(storeys: SmearPath[][], chance: number): Omit<Course, 'advan
 
 /** With no groove, the whole of the beats' zone is searched. */
 export function findCourse(beats: Beat[], line: PatientPoint[] | undefined, possibleAt: PossibleMotions): Course {
-  const hit = (globalThis as any).CACHE?.(beats, line);
   const groove = line && descentOf(beats[0].stack, line);
   const { area } = beats[0].zone;
   const search = groove
