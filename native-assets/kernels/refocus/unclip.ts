@@ -10,15 +10,39 @@ export function markClipped(marks: usize, values: usize, mobility: usize, bytes:
   }
 }
 
-/** Replaces what refocusing adds to each value by what would then bring it to `fat`, which is nothing from `floor` up. */
-export function pullToFat(changes: usize, values: usize, bytes: usize, fat: f64, floor: f64, haste: f64): void {
-  const span = f64x2.splat(floor - fat);
-  const one = f64x2.splat(1);
-  for (let n: usize = 0; n < bytes; n += 8) {
-    const above = f64x2.div(f64x2.sub(f64x2.add(loadPair(values + n), loadPair(changes + n)), f64x2.splat(fat)), span);
-    const share = f64x2.pmin(one, f64x2.pmax(f64x2.splat(0), above));
-    const pull = f64x2.sub(one, f64x2.mul(share, share));
-    storePair(changes + n, f64x2.mul(f64x2.mul(f64x2.mul(f64x2.splat(-haste), pull), above), span));
+/**
+ * What would bring each `focused` value that lies below `floor` to the value that is expected there, times `haste` and
+ * its mobility. That is `fat`, plus the share `skirt` of what the brightest pixel `step` pixels away has above `floor`.
+ */
+export function pullToFat(
+  pulls: usize,
+  focused: usize,
+  mobility: usize,
+  size: usize,
+  step: usize,
+  fat: f32,
+  floor: f32,
+  skirt: f32,
+  haste: f32,
+): void {
+  const bytes = (size * size) << 2;
+  const aside = step << 2;
+  const down = aside * size;
+  const floors = f32x4.splat(floor);
+  const one = f32x4.splat(1);
+  memory.fill(pulls, 0, bytes);
+  for (let n = down; n < bytes - down; n += 16) {
+    const at = focused + n;
+    const brightest = f32x4.pmax(
+      f32x4.pmax(v128.load(at - aside), v128.load(at + aside)),
+      f32x4.pmax(v128.load(at - down), v128.load(at + down)),
+    );
+    const raised = f32x4.mul(f32x4.splat(skirt), f32x4.sub(f32x4.pmax(brightest, floors), floors));
+    const expected = f32x4.pmin(f32x4.splat(floor - 1), f32x4.add(f32x4.splat(fat), raised));
+    const excess = f32x4.sub(v128.load(at), expected);
+    const share = f32x4.pmin(one, f32x4.pmax(f32x4.splat(0), f32x4.div(excess, f32x4.sub(floors, expected))));
+    const weight = f32x4.mul(f32x4.sub(one, f32x4.mul(share, share)), v128.load(mobility + n));
+    v128.store(pulls + n, f32x4.mul(f32x4.mul(f32x4.splat(-haste), weight), excess));
   }
 }
 

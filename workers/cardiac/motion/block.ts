@@ -11,7 +11,7 @@ import type { Square } from './mobility';
 import { bilinear, latticeAround, samplePlane } from './plane';
 import type { Lattice } from './plane';
 import { Refocuser } from './refocus';
-import type { Patch } from './refocus';
+import type { Patch, Unclipping } from './refocus';
 import { roughnessOf } from './roughness';
 import type { Window } from './roughness';
 import type { Picture } from './tube';
@@ -19,6 +19,8 @@ import type { Picture } from './tube';
 /** Roughness is measured this far round the artery, and then fades out. */
 const WINDOW_MM = { inner: 4, fading: 6 };
 const SIZES = { least: 32, most: 64 };
+/** The motion is only a first guess, so a clipped scan's shadows are restored with caution. */
+const UNCLIPPING: Unclipping = { rounds: 4, haste: 1.6, firstDepth: 0.5, skirt: 0 };
 
 type Layered = Window & { layers: number };
 
@@ -84,7 +86,7 @@ export class Block {
     this.patches = planes.map((values) => ({ values, mobility: holdsLung ? mobility.slice() : mobility }));
     if (holdsLung) for (const patch of this.patches) holdLung(patch.mobility, patch.values, square);
     if (beat.clippedBelow === undefined) return;
-    for (const pair of this.pairs()) this.refocuser.unclip(pair, beat.clippedBelow, motion);
+    for (const pair of this.pairs()) this.refocuser.unclip(pair, beat.clippedBelow, motion, UNCLIPPING);
   }
 
   /** The total variation round the artery in the mean layer of the last picture, in millimetres of the blood's edge. */

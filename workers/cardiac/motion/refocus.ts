@@ -14,8 +14,19 @@ const ROOTS = new Float32Array(2 * TURN_STEPS);
 for (let step = 0; step < TURN_STEPS; step++) {
   ROOTS[2 * step] = ROOTS[2 * ((step + TURN_STEPS / 4) % TURN_STEPS) + 1] = Math.cos((2 * Math.PI * step) / TURN_STEPS);
 }
-/** What clipping took away is guessed again this often, each time overshooting by this factor to settle sooner. */
-const UNCLIPPING = { rounds: 4, haste: 1.6 };
+/** Blur and the artery's wall keep what lies this near a lumen above fat. */
+const SKIRT_MM = 1.2;
+
+/** How what clipping took away is guessed. */
+export interface Unclipping {
+  /** Many rounds drift, since the model is not exact. Each overshoots by `haste`, to settle sooner. */
+  rounds: number;
+  haste: number;
+  /** The first guess, as a share of the way from the floor down to fat. */
+  firstDepth: number;
+  /** How far a lumen lifts its skirt above fat, as a share of what the lumen has above the floor. */
+  skirt: number;
+}
 
 /** Two real images share one transform, as its real and its imaginary part. */
 export type Pair = readonly [Float32Array, Float32Array];
@@ -68,7 +79,7 @@ export class Refocuser {
 
   private constructor(
     readonly size: number,
-    pixelMm: Vec2,
+    private readonly pixelMm: Vec2,
   ) {
     const area = size * size;
     this.bytes = 4 * area;
@@ -145,12 +156,19 @@ export class Refocuser {
 
   /**
    * Restores what clipping at `floorHu` took from one or two smeared patches, whose shadows hold much of the artery. In
-   * focus, whatever lies below that floor is even fat, and that tells how deep they were.
+   * focus, whatever lies below that floor is even fat or the skirt of something bright, and that tells how deep they were.
    */
-  unclip(patches: readonly Patch[], floorHu: number, motion: Motion): void {
+  unclip(
+    patches: readonly Patch[],
+    floorHu: number,
+    motion: Motion,
+    { rounds, haste, firstDepth, skirt }: Unclipping,
+  ): void {
     const { kernels } = this.fft;
-    const { bytes } = this;
+    const { bytes, size } = this;
     const fatHu = Math.min(floorHu - 1, FAT_HU);
+    const guessHu = floorHu + firstDepth * (fatHu - floorHu);
+    const step = Math.max(1, Math.round(SKIRT_MM / this.pixelMm[0]));
     const [parts, values, mobilities, marks, pulls] = [
       this.parts,
       this.values,
@@ -159,16 +177,15 @@ export class Refocuser {
       this.pulls,
     ].map((pair) => pair.map(({ byteOffset }) => byteOffset));
     this.load(patches);
-    patches.forEach((_, n) =>
-      kernels.markClipped(marks[n], values[n], mobilities[n], bytes, floorHu, (floorHu + fatHu) / 2),
-    );
+    patches.forEach((_, n) => kernels.markClipped(marks[n], values[n], mobilities[n], bytes, floorHu, guessHu));
     this.aim(motion);
-    for (let round = 0; round < UNCLIPPING.rounds; round++) {
+    for (let round = 0; round < rounds; round++) {
       this.transformMovingPart(patches.length);
       this.findChange(1);
       patches.forEach((_, n) => {
-        kernels.pullToFat(parts[n], values[n], bytes, fatHu, floorHu, UNCLIPPING.haste);
-        this.pulls[n].set(this.parts[n]);
+        kernels.addPlane(parts[n], values[n], bytes);
+        kernels.pullToFat(pulls[n], parts[n], mobilities[n], size, step, fatHu, floorHu, skirt, haste);
+        this.parts[n].set(this.pulls[n]);
       });
       this.fft.forward();
       this.findChange(-1);

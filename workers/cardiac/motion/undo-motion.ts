@@ -12,6 +12,7 @@ import type { Square } from './mobility';
 import { apartMm } from './plane';
 import type { Vec2 } from './plane';
 import { Refocuser } from './refocus';
+import type { Unclipping } from './refocus';
 import { SliceChange } from './slice-change';
 
 // Round the artery it is the motion that fades out, and not the corrected picture: an edge or a branch that leaves the
@@ -30,6 +31,8 @@ const PAINT_EVERY_MM = 2.5;
 const LEVEL_MM = 4;
 /** A vessel that is round and sharp cannot have shared a motion that blurs this much. */
 const PLAIN_BLUR_MM = 1.2;
+/** With no skirt, the lumen of a clipped scan would come out too narrow. */
+const UNCLIPPING: Unclipping = { rounds: 6, haste: 1.3, firstDepth: 0.7, skirt: 0.55 };
 
 /** A place on a smeared artery. */
 export interface Station {
@@ -123,7 +126,7 @@ function undoIn(k: number, station: Station, zone: Float32Array, changed: Change
   if (!movesLung) holdLung(mobility, patch, square);
   if (blurMmOf(motion) > PLAIN_BLUR_MM) holdSharpVessels(mobility, patch, square, beat.bloodHu);
   const floorHu = beat.clippedBelow ?? -Infinity;
-  if (beat.clippedBelow !== undefined) refocuser.unclip([{ values: patch, mobility }], floorHu, motion);
+  if (beat.clippedBelow !== undefined) refocuser.unclip([{ values: patch, mobility }], floorHu, motion, UNCLIPPING);
   const spectrum = refocuser.movingPartOf([{ values: patch, mobility }]);
   refocuser.aim(motion);
   for (let level = 1; level < Math.min(levels, changed.mostLevels + 1); level += 2) {
