@@ -23,7 +23,7 @@ const BEYOND_GROOVE_MM = 8;
 /** Any place scores about this much in a layer, so a course ends where it does no better. */
 const CHANCE = { shapes: 0.18, lumens: 0.15 };
 const OFF_GROOVE = { freeMm: 9, cost: 0.0012 };
-const OUTSIDE = { freeMm: 1, cost: 0.03 };
+const OUTSIDE_COST = 0.05;
 const IN_CHAMBER_COST = 0.1;
 const TRAVEL_COST = 0.00005;
 const WITHIN_BEAT = { freeMm: 2.5, gap: 0.06, change: 0.002, turn: 1.5 };
@@ -61,8 +61,8 @@ function placeCosts({ zone }: Beat, zMm: number, groove?: Vec3[]): (xMm: number,
     for (const point of nearby)
       squared = Math.min(squared, (point[0] - x) ** 2 + (point[1] - y) ** 2 + (point[2] - zMm) ** 2);
     const offMm = Math.max(0, Math.sqrt(squared) - OFF_GROOVE.freeMm);
-    const outsideMm = clamp(-zone.depthAt(x, y, zMm) - OUTSIDE.freeMm, 0, 20);
-    return OFF_GROOVE.cost * offMm ** 2 + OUTSIDE.cost * outsideMm + (isInZone(x, y) ? 0 : IN_CHAMBER_COST);
+    const outsideMm = clamp(-zone.depthAt(x, y, zMm), 0, 20);
+    return OFF_GROOVE.cost * offMm ** 2 + OUTSIDE_COST * outsideMm + (isInZone(x, y) ? 0 : IN_CHAMBER_COST);
   };
 }
 

@@ -26,6 +26,8 @@ const SIZE = 48;
 const MIDDLE = SIZE / 2;
 /** The path may have followed any part of the smear, so the lumen is sought this far beyond it, and at most so far. */
 const REACH_MM = { spare: 2.5, most: 12 };
+/** Further outside the heart's outline lies the sternum, which would outshine a smear. */
+const LEAST_DEPTH_MM = -2;
 const FAINTEST_LUMEN = 0.25;
 /** A clipped pixel is taken to lie this far below the floor, and so is a share of one that is nearly there. */
 const CLIPPED = { belowHu: 60, nearHu: 25 };
@@ -112,7 +114,7 @@ class Section implements Patch {
         const u = i + peakOffset(focused[at - 1], hu, focused[at + 1]);
         const v = j + peakOffset(focused[at - SIZE], hu, focused[at + SIZE]);
         const lumen = lumenAt(picture, [u, v, 0], this.across);
-        if (lumen.clarity > clarity) [clarity, x, y] = [lumen.clarity, u, v];
+        if (lumen.clarity > clarity && this.isInHeart(u, v)) [clarity, x, y] = [lumen.clarity, u, v];
       }
     }
     this.clearest = Math.max(this.clearest, clarity);
@@ -124,6 +126,11 @@ class Section implements Patch {
     const trust = 1 / (1 + (Math.hypot(...slope) / TELLING_SLOPE) ** 2);
     const score = path.points.length * Math.min(look, this.stillLook + trust * (look - this.stillLook));
     this.tried.push({ beat: path.beat, points: this.lineThrough(x - MIDDLE, y - MIDDLE), motion, score });
+  }
+
+  private isInHeart(i: number, j: number): boolean {
+    const [x, y, z] = this.middle;
+    return this.path.beat.zone.depthAt(x + i - MIDDLE, y + j - MIDDLE, z) > LEAST_DEPTH_MM;
   }
 
   /** The straight line that best fits the path, moved by a step. */
