@@ -3,6 +3,7 @@ import { lerp } from '../../../core/geometry/vec3';
 import { clamp } from '../../../core/statistics';
 import type { Piece } from './autofocus';
 import type { Beat } from './beat';
+import { tiedToAorta } from './ostium';
 import type { Station } from './undo-motion';
 
 /** An artery within one heartbeat's slab. Its pieces follow each other, and share their start angle. */
@@ -23,7 +24,7 @@ export function stationsOf({ beat, pieces }: Stretch): Station[] {
   const line = pieces.flatMap(({ points }, n) =>
     points.map((point, at) => ({ point, along: n + (at + 0.5) / points.length - 0.5 })),
   );
-  return range(SUBDIVISIONS * (line.length - 1) + 1).map((step) => {
+  const stations = range(SUBDIVISIONS * (line.length - 1) + 1).map((step): Station => {
     const [from, to] = [Math.floor, Math.ceil].map((round) => line[round(step / SUBDIVISIONS)]);
     const share = (step % SUBDIVISIONS) / SUBDIVISIONS;
     const [x, y, zMm] = lerp(from.point, to.point, share);
@@ -33,4 +34,5 @@ export function stationsOf({ beat, pieces }: Stretch): Station[] {
     const motion = { startAngle: one.startAngle, crescentMm: between('crescentMm'), starMm: between('starMm') };
     return { beat, place: [x, y], zMm, motion, movesLung: pieces[Math.round(along)].movesLung };
   });
+  return tiedToAorta(stations);
 }
