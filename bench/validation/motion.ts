@@ -97,7 +97,7 @@ async function tallyTwin(
   }
 }
 
-const [firstSeed = 5001, count = 34, twins = count] = process.argv.slice(2).map(Number);
+const [firstSeed = 6001, count = 34, twins = count] = process.argv.slice(2).map(Number);
 for (let seed = firstSeed, twinsLeft = twins; seed < firstSeed + count; seed++) {
   const options = heldOutOptions(seed);
   const heart = await heartOf(options);
