@@ -19,6 +19,7 @@ import { pool } from '../../../test/support/context';
 import { quietContext } from '../../../workers/runtime/job';
 import type { JobContext } from '../../../workers/runtime/job';
 import { LANDMARKS } from './landmarks';
+import type { MarkedVessel } from './landmarks';
 
 export interface PhantomTruth {
   tree: BranchList;
@@ -26,10 +27,11 @@ export interface PhantomTruth {
   motion: CohortFacts['motion'];
 }
 
-/** A real heart has landmarks under its `name`. A phantom has its `truth`. */
+/** A real heart has its `landmarks`, and a phantom its `truth`. */
 export interface Case {
   name: string;
   volume: Volume;
+  landmarks?: MarkedVessel[];
   truth?: PhantomTruth;
 }
 
@@ -91,6 +93,18 @@ export async function openCase(folder: string): Promise<Case> {
   return {
     name: basename(folder),
     volume: await readVolume(existsSync(image) ? image : join(folder, 'dicom')),
+    landmarks: LANDMARKS[basename(folder)],
     truth: await readTruth(folder),
+  };
+}
+
+/** A real heart as the tracker gets it: corrected for motion, with its landmarks carried across the joined slabs. */
+export async function correctedCase({ name, volume, landmarks = [] }: Case): Promise<Case> {
+  const corrected = await correctMotion(volume, context);
+  const carry = toJoined(corrected.summary.joins);
+  return {
+    name,
+    volume: corrected.volume,
+    landmarks: landmarks.map((vessel) => ({ ...vessel, points: vessel.points.map(carry) })),
   };
 }

@@ -18,8 +18,7 @@ import { headingsFrom, spanningTree } from '../../../workers/vessels/tracking/se
 import type { Heading, Join } from '../../../workers/vessels/tracking/selection';
 import type { Case } from './cases';
 import { labelsOf, markedVessels, phantomVessels } from './known-vessels';
-import type { KnownArtery, Labels, Match } from './known-vessels';
-import { LANDMARKS } from './landmarks';
+import type { KnownArtery, KnownVessels, Labels, Match } from './known-vessels';
 import type { Example } from './perceptron';
 
 /** The pieces that were proposed on a scan, with the truth of each node. */
@@ -30,7 +29,9 @@ export interface Lesson {
   heart: Heart;
   pieces: Pieces;
   features: Map<Node, Float32Array>;
+  known: KnownVessels;
   labels: Labels;
+  inVeins: Set<Node>;
 }
 
 export interface LinkedLesson extends Omit<Lesson, 'pieces'> {
@@ -38,21 +39,38 @@ export interface LinkedLesson extends Omit<Lesson, 'pieces'> {
   links: Link[];
 }
 
-/** A real heart counts for this many phantoms. */
-const REAL_WEIGHT = 5;
+/** Each copy of a real heart counts for this many phantoms. At 5, the fit did worse on a patient who was left out. */
+const REAL_WEIGHT = 2;
+/** A vein in the tree misleads more than any other false branch. */
+const VEIN_WEIGHT = 3;
 const BLANK: Perceptron = { hidden: [], output: [0] };
 
-export function lessonOf({ name, volume, truth }: Case, heart: Heart, fold: number): Lesson {
-  const proposal = new Proposal(volume, { section: BLANK, join: BLANK, ostium: BLANK, route: BLANK }, heart);
+export function lessonOf(
+  { volume, truth, landmarks = [] }: Case,
+  heart: Heart,
+  fold: number,
+  network: number[][],
+): Lesson {
+  const proposal = new Proposal(volume, { network, section: BLANK, join: BLANK, ostium: BLANK, route: BLANK }, heart);
   const { pieces, field } = proposal;
   const features = new Map<Node, Float32Array>();
   for (const piece of proposal.grow())
     sectionFeatures(piece, field, heart).forEach((row, n) => features.set(piece[n], Float32Array.from(row)));
-  const labels = labelsOf(pieces.all, truth ? phantomVessels(truth) : markedVessels(LANDMARKS[name], pieces));
-  return { fold, weight: truth ? 1 : REAL_WEIGHT, heart, pieces, features, labels };
+  const known = truth ? phantomVessels(truth) : markedVessels(landmarks, pieces);
+  return { fold, weight: truth ? 1 : REAL_WEIGHT, heart, pieces, features, known, ...labelsOf(pieces.all, known) };
 }
 
-export function sectionExamples({ features, labels, weight }: Omit<Lesson, 'pieces'>): Example[] {
+function exampleAt(
+  { weight, inVeins }: Omit<Lesson, 'pieces'>,
+  node: Node,
+  features: ArrayLike<number>,
+  isTrue: boolean,
+): Example {
+  return { features, isTrue, weight: weight * (!isTrue && inVeins.has(node) ? VEIN_WEIGHT : 1) };
+}
+
+export function sectionExamples(lesson: Omit<Lesson, 'pieces'>): Example[] {
+  const { features, labels, weight } = lesson;
   return [...features]
     .filter(([node]) => labels.get(node) !== 'unknown')
     .map(([node, row]) => ({ features: row, isTrue: labels.has(node), weight }));
@@ -130,7 +148,7 @@ export function joinExamples(lesson: LinkedLesson): Record<'join' | 'ostium', Ex
         const isTrue = isTrueJoin(lesson.labels, join);
         if (isTrue === undefined) continue;
         const features = join.parent ? joinFeatures(join, join.parent, site) : ostiumFeatures(join, site);
-        examples[join.parent ? 'join' : 'ostium'].push({ features, isTrue, weight: lesson.weight });
+        examples[join.parent ? 'join' : 'ostium'].push(exampleAt(lesson, join.child.node, features, isTrue));
       }
     }
   }
@@ -138,11 +156,11 @@ export function joinExamples(lesson: LinkedLesson): Record<'join' | 'ostium', Ex
 }
 
 /** A step is true if it lies on an artery and runs with its flow. */
-export function routeExamples(lesson: LinkedLesson, model: Omit<ScoringModel, 'route'>): Example[] {
+export function routeExamples(lesson: LinkedLesson, model: Pick<ScoringModel, 'join' | 'ostium'>): Example[] {
   const site = siteOf(lesson.heart, lesson.pieces);
   const steps = spanningTree([], lesson.links, joinScorer(model, site));
   return routesTo(steps, site).flatMap(({ features }, n) => {
     const match = lesson.labels.get(steps[n].node);
-    return match === 'unknown' ? [] : [{ features, isTrue: match?.way === steps[n].way, weight: lesson.weight }];
+    return match === 'unknown' ? [] : [exampleAt(lesson, steps[n].node, features, match?.way === steps[n].way)];
   });
 }

@@ -3,10 +3,10 @@ import { joinExamples, rescore, routeExamples, sectionExamples } from './example
 import type { Lesson, LinkedLesson } from './examples';
 import { fitPerceptron } from './perceptron';
 
-const SECTION = { units: 16, draws: 400_000, decay: 0.0005, noise: 0.3 };
-const JOIN = { units: 12, draws: 150_000, decay: 0.002, noise: 0.35 };
-const OSTIUM = { units: 4, draws: 40_000, decay: 0.005, noise: 0.4 };
-const ROUTE = { units: 12, draws: 250_000, decay: 0.002, noise: 0.35 };
+const SECTION = { units: 32, draws: 500_000, decay: 0.0003, noise: 0.45 };
+const JOIN = { units: 16, draws: 150_000, decay: 0.01, noise: 0.5 };
+const OSTIUM = { units: 8, draws: 40_000, decay: 0.015, noise: 0.6 };
+const ROUTE = { units: 16, draws: 400_000, decay: 0.01, noise: 0.55 };
 
 /** Gives a part of the model, fitted on all the lessons but those of the folds that are left out. */
 type Fitter<Part> = (leftOut: number[]) => Part;
@@ -23,7 +23,10 @@ export function sectionFitter(lessons: readonly Omit<Lesson, 'pieces'>[]): Fitte
   };
 }
 
-export function modelFitter(all: readonly LinkedLesson[], sectionWithout: Fitter<Perceptron>): Fitter<ScoringModel> {
+export function modelFitter(
+  all: readonly LinkedLesson[],
+  sectionWithout: Fitter<Perceptron>,
+): Fitter<Omit<ScoringModel, 'network'>> {
   return (leftOut) => {
     const lessons = all.filter(({ fold }) => !leftOut.includes(fold));
     // The later stages learn how far to trust the sections' scores, so they must see those of an unseen patient.

@@ -1,31 +1,60 @@
 /**
- * `npx tsx bench/validation/tracking/fit.ts FOLDER...` fits the tracker's scoring model, from nothing, on the real
- * hearts and on the phantoms that `ostium phantom` wrote to the folders. It writes the product's weights, and those of
- * a fit without each fold of patients for `real.ts`. Motion is left in the scans, so that the model sees many smears.
+ * `npx tsx bench/validation/tracking/fit.ts FOLDER...` fits the tracker's network and scoring model, from nothing, on
+ * the real hearts and on the phantoms that `ostium phantom` wrote to the folders. It writes the product's weights, and
+ * those of a fit without each fold of patients for `real.ts`. Motion is left in the phantoms, so that the model sees
+ * many smears. Each real heart is shown both as scanned and as corrected.
  */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { findHeart } from '../../../workers/cardiac/anatomy/find-heart';
-import { FOLD_WEIGHTS, foldOf, FOLDS, openCase, realHearts } from './cases';
+import { surveyOf } from '../../../workers/cardiac/anatomy/survey';
+import type { Heart } from '../../../workers/cardiac/anatomy/heart';
+import type { ScoringModel } from '../../../workers/cardiac/tracking/scoring-model';
+import { context, correctedCase, FOLD_WEIGHTS, foldOf, FOLDS, openCase, realHearts } from './cases';
+import type { Case } from './cases';
+import { phantomSource, realSource } from './cubes';
 import { lessonOf, linked } from './examples';
-import type { Lesson } from './examples';
 import { modelFitter, sectionFitter } from './fit-model';
+import { fitNetwork } from './network-fitter';
 
-const lessons: Lesson[] = [];
+/** The network learns from phantoms first. Its pieces through the landmarks are then the real hearts' centrelines. */
+const CUBES = { phantoms: 16_000, both: 3000 };
+
+const scans: { scan: Case; heart: Heart; fold: number }[] = [];
 for (const folder of [...realHearts(), ...process.argv.slice(2)]) {
   const scan = await openCase(folder);
-  const heart = findHeart(scan.volume);
+  const { heart } = await surveyOf(scan.volume, context);
   if (!heart) throw new Error(`No heart was found in ${folder}.`);
-  lessons.push(lessonOf(scan, heart, scan.truth ? lessons.length % FOLDS.length : foldOf(scan.name)));
-  console.error(`${folder}: ${lessons[lessons.length - 1].features.size} sections`);
+  const fold = scan.truth ? scans.length % FOLDS.length : foldOf(scan.name);
+  scans.push({ scan, heart, fold });
+  if (!scan.truth) scans.push({ scan: await correctedCase(scan), heart, fold });
 }
+
+console.error('Fitting the network');
+const phantoms = scans.flatMap(({ scan, heart }) =>
+  scan.truth ? [phantomSource(scan.volume, heart, scan.truth)] : [],
+);
+const first = fitNetwork([phantoms], CUBES.phantoms);
+const patients = scans.flatMap(({ scan, heart, fold }) =>
+  scan.truth ? [] : [{ fold, source: realSource(scan.volume, lessonOf(scan, heart, fold, first)) }],
+);
+function networkWithout(leftOut?: number): number[][] {
+  const real = patients.flatMap(({ fold, source }) => (fold === leftOut ? [] : [source]));
+  return fitNetwork([phantoms, real], CUBES.both, first);
+}
+const networks = FOLDS.map((_, fold) => networkWithout(fold));
+
+console.error('Fitting the scoring model');
+// Each patient's pieces come from a network that has not seen them, as a new patient's will.
+const lessons = scans.map(({ scan, heart, fold }) => lessonOf(scan, heart, fold, networks[fold]));
 const sectionWithout = sectionFitter(lessons);
 const fitWithout = modelFitter(
   lessons.map((lesson) => linked(lesson, sectionWithout([lesson.fold]))),
   sectionWithout,
 );
+const folds: ScoringModel[] = networks.map((network, fold) => ({ ...fitWithout([fold]), network }));
+const product: ScoringModel = { ...fitWithout([]), network: networkWithout() };
 mkdirSync(dirname(FOLD_WEIGHTS), { recursive: true });
-writeFileSync(FOLD_WEIGHTS, JSON.stringify(FOLDS.map((_, fold) => fitWithout([fold]))));
-writeFileSync('workers/cardiac/tracking/scoring-weights.json', `${JSON.stringify(fitWithout([]))}\n`);
+writeFileSync(FOLD_WEIGHTS, JSON.stringify(folds));
+writeFileSync('workers/cardiac/tracking/scoring-weights.json', `${JSON.stringify(product)}\n`);
 // The idle threads would keep the process alive.
 process.exit();

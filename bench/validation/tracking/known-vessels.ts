@@ -44,7 +44,8 @@ export interface Match {
 export type Labels = Map<Node, Match | 'unknown'>;
 
 const LONGEST_SURE_MM = 21;
-const MARKED_REACH_MM = { sharp: 1.6, smeared: 5 };
+/** Motion correction may bring an RCA into focus well away from the smear on which it was marked. */
+const MARKED_REACH_MM = { sharp: 1.6, smeared: 5, moving: 10 };
 /** A smear reaches this share of the artery's travel from its middle. */
 const SMEAR_SHARE = 0.4;
 
@@ -100,7 +101,9 @@ export function markedVessels(marked: MarkedVessel[], { field, isInPool }: Piece
     if (name === 'vein') known.veins.push({ points });
     else {
       const reachesMm = line.map(() => MARKED_REACH_MM.sharp);
-      const smearsMm = line.map(({ isSmeared }) => MARKED_REACH_MM[isSmeared ? 'smeared' : 'sharp']);
+      const smearsMm = line.map(
+        ({ isSmeared }) => MARKED_REACH_MM[name === 'RCA' ? 'moving' : isSmeared ? 'smeared' : 'sharp'],
+      );
       const isGuessed = line.map((each) => each.isGuessed);
       known.arteries.push(arteryOf({ name, points, reachesMm, smearsMm, isGuessed, parent }));
     }
@@ -122,6 +125,9 @@ function markUnknown(pieces: readonly Piece[], labels: Labels, veins: Set<Node>)
       }
     }
   };
+  // A marked vein goes on as far as its run does, unless that turns into a marked artery.
+  for (const piece of new Set([...veins].map((node) => node.piece)))
+    if (!piece.some((node) => labels.has(node))) for (const node of piece) veins.add(node);
   for (const node of [...labels.keys()]) spread(node);
   const ends = pieces.filter((piece) => piece.length > 12).flatMap((piece) => [piece[0], piece[piece.length - 1]]);
   for (let round = 0; round < 2; round++) {
@@ -131,7 +137,10 @@ function markUnknown(pieces: readonly Piece[], labels: Labels, veins: Set<Node>)
 }
 
 /** A true line lies in the empty middle of a smear. So the node nearest to it counts, and the rest of the smear is unknown. */
-export function labelsOf(pieces: readonly Piece[], { arteries, veins, isComplete }: KnownVessels): Labels {
+export function labelsOf(
+  pieces: readonly Piece[],
+  { arteries, veins, isComplete }: KnownVessels,
+): { labels: Labels; inVeins: Set<Node> } {
   const [onArteries, onVeins] = [nearestOnTubes(arteries), nearestOnTubes(veins)];
   const nearestMm = arteries.map(({ points }) => points.map(() => Infinity));
   const inVeins = new Set<Node>();
@@ -156,5 +165,5 @@ export function labelsOf(pieces: readonly Piece[], { arteries, veins, isComplete
     else if (isSure || bestMm > artery.reachesMm[segment] / 2) labels.set(node, 'unknown');
   }
   if (!isComplete) markUnknown(pieces, labels, inVeins);
-  return labels;
+  return { labels, inVeins };
 }

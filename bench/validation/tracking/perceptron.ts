@@ -1,7 +1,10 @@
-import { shuffler } from 'd3-array';
+import { range, shuffler } from 'd3-array';
 import { seededRandom } from '../../../core/random';
-import { probability } from '../../../workers/cardiac/tracking/scoring-model';
+import { probability } from '../../../workers/vessels/tracking/selection';
 import type { Perceptron } from '../../../workers/cardiac/tracking/scoring-model';
+import { arraysIn } from '../../../workers/imaging/filters/simd';
+import { listCells, networkKernels } from '../../../workers/vessels/paths/network';
+import { Adam } from './adam';
 
 export interface Example {
   features: ArrayLike<number>;
@@ -10,6 +13,7 @@ export interface Example {
 }
 
 export interface FitOptions {
+  /** A multiple of 8. */
   units: number;
   /** Examples shown in all. */
   draws: number;
@@ -18,10 +22,8 @@ export interface FitOptions {
   noise: number;
 }
 
-const BATCH = 32;
-const RATE = 0.006;
-/** An example with a smaller error teaches too little to be worth the time. */
-const NEGLIGIBLE = 0.002;
+const BATCH = 128;
+const RATE = 0.008;
 
 /** Fits a perceptron by Adam on the cross-entropy. Examples are drawn in proportion to their weights. */
 export function fitPerceptron(examples: readonly Example[], { units, draws, decay, noise }: FitOptions): Perceptron {
@@ -40,46 +42,50 @@ export function fitPerceptron(examples: readonly Example[], { units, draws, deca
   const spreads = means.map((middle, n) => Math.sqrt(average((features) => (features[n] - middle) ** 2) + 0.002));
   const normals = Float64Array.from({ length: 10_007 + count }, random.normal);
 
-  const [row, outputAt] = [count + 1, units * (count + 1)];
-  const weights = Float64Array.from({ length: outputAt + units + 1 }, () => random.normal() / Math.sqrt(count));
-  const [gradient, momentum, energy] = [0, 1, 2].map(() => new Float64Array(weights.length));
-  const [input, hidden] = [new Float64Array(row).fill(1), new Float64Array(units)];
-  drawn.forEach(({ features, isTrue }, step) => {
-    const from = (step * 613) % 10_007;
-    for (let n = 0; n < count; n++) input[n] = (features[n] - means[n]) / spreads[n] + noise * normals[from + n];
-    let score = weights[outputAt + units];
-    for (let unit = 0; unit < units; unit++) {
-      let sum = 0;
-      for (let n = 0, at = unit * row; n < row; n++) sum += weights[at + n] * input[n];
-      score += weights[outputAt + unit] * (hidden[unit] = Math.max(0, sum));
+  // The hidden layer is a convolution with one tap, and each example of a batch is a cell.
+  const [kernels, inputs] = [networkKernels(), 4 * Math.ceil(count / 4)];
+  const [size, batchSize] = [(inputs + 1) * units, BATCH * units];
+  const lengths = [BATCH, 4, BATCH * inputs, batchSize, batchSize, size, size, units + 1, units + 1];
+  const [cells, tap, input, hidden, errors, weights, slopes, output, outputSlopes] = arraysIn(
+    kernels.memory,
+    0,
+    lengths,
+  );
+  const batch = [input.byteOffset, cells.byteOffset, listCells(cells, range(BATCH), 0), tap.byteOffset, 1];
+  for (const layer of [weights, output]) layer.set(layer.map(() => random.normal() / Math.sqrt(count)));
+  const optimisers = [new Adam(weights, slopes, BATCH * decay), new Adam(output, outputSlopes, BATCH * decay)];
+  for (let first = 0; first + BATCH <= drawn.length; first += BATCH) {
+    for (let cell = 0; cell < BATCH; cell++) {
+      const { features } = drawn[first + cell];
+      const from = ((first + cell) * 613) % 10_007;
+      for (let n = 0; n < count; n++)
+        input[cell * inputs + n] = (features[n] - means[n]) / spreads[n] + noise * normals[from + n];
     }
-    const error = probability(score) - +isTrue;
-    gradient[outputAt + units] += error;
-    for (let unit = 0; unit < units && Math.abs(error) > NEGLIGIBLE; unit++) {
-      if (hidden[unit] === 0) continue;
-      gradient[outputAt + unit] += error * hidden[unit];
-      const share = error * weights[outputAt + unit];
-      for (let n = 0, at = unit * row; n < row; n++) gradient[at + n] += share * input[n];
+    kernels.applyLayer(hidden.byteOffset, ...batch, weights.byteOffset, inputs, units, 0);
+    for (let cell = 0, at = 0; cell < BATCH; cell++, at += units) {
+      let score = output[units];
+      for (let unit = 0; unit < units; unit++) score += output[unit] * hidden[at + unit];
+      const error = probability(score) - +drawn[first + cell].isTrue;
+      outputSlopes[units] += error;
+      for (let unit = 0; unit < units; unit++) {
+        outputSlopes[unit] += error * hidden[at + unit];
+        errors[at + unit] = error * output[unit];
+      }
     }
-    if (step % BATCH < BATCH - 1) return;
-    const rate = RATE * Math.min(step / 3000, 1 - step / drawn.length);
-    for (let n = 0; n < weights.length; n++) {
-      const slope = gradient[n] / BATCH + decay * weights[n];
-      momentum[n] += 0.1 * (slope - momentum[n]);
-      energy[n] += 0.01 * (slope * slope - energy[n]);
-      weights[n] -= (rate * momentum[n]) / (Math.sqrt(energy[n]) + 1e-6);
-      gradient[n] = 0;
-    }
-  });
+    kernels.gateErrors(errors.byteOffset, hidden.byteOffset, batchSize);
+    kernels.addSlopes(errors.byteOffset, ...batch, slopes.byteOffset, inputs, units);
+    for (const optimiser of optimisers) optimiser.step(RATE * Math.min(first / 3000, 1 - first / drawn.length));
+  }
 
   const short = (value: number): number => +value.toFixed(3);
+  const alive = range(units).filter((unit) => short(output[unit]) !== 0);
   return {
-    hidden: Array.from({ length: units }, (_, unit) => {
-      const slopes = spreads.map((spread, n) => weights[unit * row + n] / spread);
-      return [...slopes, slopes.reduce((bias, slope, n) => bias - slope * means[n], weights[unit * row + count])].map(
+    hidden: alive.map((unit) => {
+      const own = spreads.map((spread, n) => weights[n * units + unit] / spread);
+      return [...own, own.reduce((bias, slope, n) => bias - slope * means[n], weights[inputs * units + unit])].map(
         short,
       );
     }),
-    output: [...weights.subarray(outputAt)].map(short),
+    output: [...alive, units].map((unit) => short(output[unit])),
   };
 }

@@ -28,7 +28,7 @@ import type { PhantomTruth } from './cases';
 import { heldOutOptions } from '../held-out';
 import { MAIN_ARTERIES } from './landmarks';
 
-const SEEDS = { first: 5001, count: 34 };
+const SEEDS = { first: 6001, count: 34 };
 /** A tree leaks if this much of it lies in another blood-filled structure, more than 1 mm outside every artery. */
 const LEAK_MM = 3;
 /** The share of an artery's length that must be followed. */

@@ -14,10 +14,10 @@ import { STEP_MM } from '../../vessels/tracking/pose';
 import type { Pose } from '../../vessels/tracking/pose';
 import { refined } from '../../vessels/tracking/refine';
 import type { Section } from '../../vessels/tracking/section';
+import { probability } from '../../vessels/tracking/selection';
 import type { Step } from '../../vessels/tracking/selection';
 import { aortaIn } from './proposal';
 import type { Proposal } from './proposal';
-import { probability } from './scoring-model';
 
 /** A place on a line that is yet to be centred, and how sure the tracker is of it. */
 export type Waypoint = Pick<Pose, 'centre' | 'radiusMm'> & { confidence: number };
@@ -42,12 +42,12 @@ function lumenRadius({ radiusMm, level }: Section): number {
 }
 
 /** The line through the waypoints, centred in the lumen and with its radii. */
-function centrelineThrough(model: IntensityModel, waypoints: readonly Waypoint[]): Required<Centreline> {
+function centrelineThrough({ levels, field }: Proposal, waypoints: readonly Waypoint[]): Required<Centreline> {
   const rough: Tube = {
     points: waypoints.map(({ centre }) => centre),
     radii: waypoints.map(({ radiusMm }) => radiusMm),
   };
-  const sections = refined(model, rough);
+  const sections = refined(levels, rough, field.guide);
   const nearest = sections.map(({ centre }) => waypoints[nearestIndex(rough.points, centre)]);
   // Where no wall shows, the lumen is taken to be no wider than it was on the way there.
   const radii = sections.map((section, n) => Math.min(lumenRadius(section), 1.25 * nearest[n].radiusMm));
@@ -145,7 +145,7 @@ export function withSteps(before: VesselTree, steps: readonly Step[], proposal: 
     const { branches } = asBranches(tree);
     const { parent, waypoints } = departure(rough, branches, !first.parent || branches.length === 0, proposal);
     if (distance(waypoints[0].centre, last.node.centre) < 2 * (first.parent?.node.radiusMm ?? 0) + 3) continue;
-    const line = centrelineThrough(proposal.levels, waypoints);
+    const line = centrelineThrough(proposal, waypoints);
     if (parent) line.points[0] = waypoints[0].centre;
     const ending = endingOf(proposal.levels, last);
     tree = addBranch(tree, { id: tree.nextPathId, parent: parent?.id ?? null, name: null, ...line, ending });

@@ -13,7 +13,9 @@ import type { Site } from './site';
  * A side branch leaves a main artery directly, never widens, and is brighter than the veins. Phantoms seldom offer a
  * vein in its place and patients often do, so each sign against it takes off more log odds than the fit alone would.
  */
-const DOUBT = { perGapMm: 0.15, perSign: 2 };
+const DOUBT = { perGapMm: 0.05, perSign: 1 };
+/** In log odds. To lose a main artery's faint end is a worse fault than to run on too far. */
+const TRUST_IN_A_TRUNK = 1;
 const FREE_WIDENING = 0.15;
 
 export function joinScorer(scoring: Pick<ScoringModel, 'join' | 'ostium'>, site: Site): Scorer['join'] {
@@ -29,7 +31,8 @@ function scoreRoutes(scoring: ScoringModel, steps: readonly Step[], site: Site):
     const rootShare = rootShares.get(steps[n].parent) ?? trunkShare;
     rootShares.set(steps[n], rootShare);
     const signs = 1 - rootShare + vein + (1 - trunkShare) * Math.max(0, widening - FREE_WIDENING);
-    const score = logOdds(scoring.route, features) - DOUBT.perGapMm * gapMm - DOUBT.perSign * signs;
+    const score =
+      logOdds(scoring.route, features) + TRUST_IN_A_TRUNK * trunkShare - DOUBT.perGapMm * gapMm - DOUBT.perSign * signs;
     return steps[n].node.isVouched ? Math.max(score, 1) : score;
   });
 }

@@ -10,12 +10,11 @@ import type { Link } from '../../vessels/tracking/links';
 import type { Node } from '../../vessels/tracking/pieces';
 import { STEP_MM } from '../../vessels/tracking/pose';
 import { measureSection } from '../../vessels/tracking/section';
-import { pruned, weighedSteps } from '../../vessels/tracking/selection';
+import { probability, pruned, weighedSteps } from '../../vessels/tracking/selection';
 import type { Heading, Join, Step } from '../../vessels/tracking/selection';
 import { withSteps } from './branches';
 import { continuesInto, linksOfClick, possibleRoots } from './clicks';
 import type { Proposal } from './proposal';
-import { probability } from './scoring-model';
 
 /** A stretch that might be an artery, but was left out of the tree. A click on it adds it. */
 export interface Candidate extends Centreline {

@@ -1,8 +1,9 @@
 import { greatest } from 'd3-array';
-import { distance, dot, normalized, scaled, subtract } from '../../../core/geometry/vec3';
+import { distance, dot, moved, norm, normalized, scaled, subtract } from '../../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../../core/geometry/vec3';
-import { clamp, mean } from '../../../core/statistics';
-import type { Node, Piece } from '../../vessels/tracking/pieces';
+import { clamp, mean, near } from '../../../core/statistics';
+import { nodesFrom } from '../../vessels/tracking/continuation';
+import type { Node } from '../../vessels/tracking/pieces';
 import type { Heading, Join } from '../../vessels/tracking/selection';
 import type { Heart } from '../anatomy/heart';
 import { coursesOf, isInChamber, nearnessOf, placeOn } from './place';
@@ -22,12 +23,8 @@ interface Summary {
 const [NEAR, FAR] = [8, 32];
 
 /** The nodes from a heading on: downstream if `count` is positive, else upstream. */
-function stretch({ node: { piece, index }, way }: Heading, count: number): Node[] {
-  const span = Math.abs(count);
-  return way * count > 0
-    ? piece.slice(index, index + span + 1)
-    : piece.slice(Math.max(0, index - span), index + 1).reverse();
-}
+const stretch = ({ node, way }: Heading, count: number): Node[] =>
+  nodesFrom({ node, way: count * way > 0 ? 1 : -1 }, Math.abs(count) + 1);
 
 function summary(nodes: readonly Node[]): Summary {
   let [score, level, enhancement, width] = [0, 0, 0, 0];
@@ -44,44 +41,45 @@ function summary(nodes: readonly Node[]): Summary {
 const looks = ({ score, level, enhancement, width }: Summary): number[] => [score, level, enhancement, width];
 const change = (from: Summary, to: Summary): number[] => looks(to).map((value, n) => value - looks(from)[n]);
 
-/**
- * A branch begins at its parent, but a vein that crosses an artery goes on behind the join, often as another piece.
- * Gives how well the best such node lines up with the child, and how much wider it is.
- */
-function behindJoin({ parent, child }: Join, onwards: Summary, pieces: readonly Piece[]): number[] {
-  const { centre } = child.node;
-  let [alignment, widening] = [0, 0];
-  for (const piece of pieces) {
-    if (piece === parent?.node.piece && piece !== child.node.piece) continue;
-    for (let n = 0; n < piece.length; n += 2) {
-      const node = piece[n];
-      const mm = distance(node.centre, centre);
-      if (mm < 5 || mm > 12 || node.contrast < 0.08) continue;
-      const back = scaled(subtract(centre, node.centre), 1 / mm);
-      const fit = Math.min(dot(back, onwards.way), Math.abs(dot(back, node.tangent)));
-      if (fit > alignment) [alignment, widening] = [fit, Math.log(node.radiusMm) - onwards.width];
-    }
-  }
-  return [alignment ** 4, alignment ** 4 * widening];
+/** How a vessel that goes on from the child differs from it, weighted by how much of it there is. */
+function sequel(nodes: readonly Node[], child: Summary): number[] {
+  const share = Math.sqrt(nodes.length / FAR);
+  return [share, ...change(child, nodes.length > 0 ? summary(nodes) : child).map((value) => share * value)];
 }
 
-function linkAndChild(join: Join, site: Site): number[] {
-  const { heart, pieces } = site;
-  const { link, child } = join;
-  const [near, far, behind] = [NEAR, FAR, -FAR].map((count) => summary(stretch(child, count)));
+function linkAndChild({ parent, link, child }: Join, site: Site): number[] {
+  const { heart, beyond } = site;
+  const { piece } = child.node;
+  const [near, far] = [NEAR, FAR].map((count) => summary(stretch(child, count)));
   const whole = stretch(child, 3 * FAR);
   const [first, second] = [whole.slice(0, 1 + (whole.length >> 1)), whole.slice(whole.length >> 1)].map(summary);
+  // A branch begins at its parent. A vein that crosses an artery goes on behind the join, and widens there.
+  const own = stretch(child, -FAR).slice(1);
+  const behind = [...own, ...beyond(piece, child.way > 0 ? -1 : 1, FAR - own.length)];
+  const atParent = behind.findIndex((node) => node.piece === parent?.node.piece);
   return [
-    ...[Math.log(1 + link.lengthMm), Math.log(1 + link.lengthMm * link.meanCost), link.meanRidge, link.leastRidge],
+    ...[Math.log(1 + link.lengthMm), Math.log(1 + link.lengthMm * link.meanCost)],
+    ...[Math.sqrt(link.meanHeight), Math.log(0.003 + link.leastHeight)],
     ...[link.meanBrightness, link.leastBrightness, link.leastBrightness / (0.1 + near.level)],
     ...[link.meanScore, mean(link.points.map((point) => +isInChamber(heart, point)))],
     mean(stretch(child, FAR).map((node) => veinLikeness(node, site))),
     ...[...looks(near), ...looks(far), Math.log(whole.length), second.score],
     // An artery tapers and fades.
     ...[second.width - first.width, second.level - first.level],
-    ...[behind.span, behind.span * (behind.score - far.score), behind.span * (behind.width - far.width)],
-    ...behindJoin(join, near, pieces),
+    ...[Math.log(1 + own.length), +(atParent >= 0), ...sequel(atParent < 0 ? behind : behind.slice(0, atParent), far)],
+    ...sequel(beyond(piece, child.way, FAR), second),
   ];
+}
+
+/** How far the child's axis, drawn backwards, passes from the parent's wall. A branch's hits it, and a vein's passes over. */
+function missMm(parent: Heading, child: Heading): number {
+  const start = stretch(child, NEAR);
+  const [from, back] = [start[start.length >> 1].centre, summary(start).way];
+  const misses = near(parent.node.piece, parent.node.index, NEAR).map(({ centre, radiusMm }) => {
+    const offset = subtract(centre, from);
+    return norm(moved(offset, back, -Math.min(0, dot(offset, back)))) - radiusMm;
+  });
+  return Math.min(...misses);
 }
 
 /** How near the places all lie to the groove that they best share, and how far down it the gap and the child lead. */
@@ -112,7 +110,7 @@ export function joinFeatures(join: Join, parent: Heading, site: Site): number[] 
     ...[...looks(near), far.score, far.span, beyond.span, beyond.span * beyond.score],
     ...[...change(near, childNear), ...change(far, childFar)],
     ...[dot(flow, across), dot(across, childNear.way), dot(flow, childNear.way), -dot(far.way, childFar.way)],
-    distance(from, to) / (0.1 + link.lengthMm),
+    ...[distance(from, to) / (0.1 + link.lengthMm), Math.tanh(missMm(parent, child) / 2)],
     ...[dot(childFar.way, outwards(end)), dot(across, outwards(from)), dot(childFar.way, axes.apical)],
     ...alongGroove(site.heart, [from, to, end]),
   ];

@@ -7,17 +7,15 @@ import type { RidgeField } from '../../vessels/paths/ridge-field';
 import { LEAST_EFFORT, linksFrom } from '../../vessels/tracking/links';
 import type { Link, LinkSearch } from '../../vessels/tracking/links';
 import type { Node, Piece, Pieces } from '../../vessels/tracking/pieces';
+import { probability } from '../../vessels/tracking/selection';
 import type { Heart } from '../anatomy/heart';
-import { GROOVE_REACH_MM, isInChamber, mainCoursesOf, placeOn } from './place';
+import { GROOVE_REACH_MM, mainCoursesOf, placeOn } from './place';
 import type { Course } from './place';
-import { probability } from './scoring-model';
 
 /** The points that a search may visit: around the end of a long, plain artery, and up a groove from one. */
 const MOST_EFFORT = { around: 5000, upGroove: 180_000 };
 /** A piece that passes this near a sinus's wall may leave the aorta there. */
 const BESIDE_AORTA_MM = 12;
-/** Lying in a chamber counts as lying this much further from the groove. */
-const CHAMBER_MM = 8;
 
 /** From 0 to 1: how surely the nodes are a sizeable artery, which cannot just begin or end. */
 const worthOf = (nodes: readonly Node[]): number =>
@@ -45,7 +43,7 @@ interface Lane {
   cellAt: (offset: number) => { toll: number; arcMm: number };
 }
 
-function laneOf(course: Course, field: RidgeField, heart: Heart): Lane {
+function laneOf(course: Course, field: RidgeField): Lane {
   const cells = new Map<number, ReturnType<Lane['cellAt']>>();
   const cellAt = (offset: number): ReturnType<Lane['cellAt']> => {
     const middle = field.middleOfBlock(offset);
@@ -53,8 +51,7 @@ function laneOf(course: Course, field: RidgeField, heart: Heart): Lane {
     if (cell) return cell;
     const place = field.placeOf(middle);
     const { offMm, arcMm } = placeOn(course, place);
-    // A chamber's label may cover the artery, but only close to the groove.
-    const share = (offMm + (isInChamber(heart, place) ? CHAMBER_MM : 0)) / (GROOVE_REACH_MM + 2);
+    const share = offMm / (GROOVE_REACH_MM + 2);
     cells.set(middle, (cell = { toll: share > 1 ? Infinity : 1 + 8 * share ** 2, arcMm }));
     return cell;
   };
@@ -83,7 +80,7 @@ function searchUp({ course, cellAt }: Lane, piece: Piece): [Node, LinkSearch][] 
 
 /** Links from both ends of each likely piece, from where it passes the aorta, and up each groove that it lies in. */
 export function linksBetween(pieces: Pieces, paths: MinimalPaths, heart?: Heart): Link[] {
-  const lanes = heart ? mainCoursesOf(heart).map((course) => laneOf(course, pieces.field, heart)) : [];
+  const lanes = heart ? mainCoursesOf(heart).map((course) => laneOf(course, pieces.field)) : [];
   return pieces.all.flatMap((piece) => {
     if (piece[0].isUnlikely) return [];
     const starts = [piece[0], piece[piece.length - 1], ...(heart ? passingAorta(piece, heart) : [])];

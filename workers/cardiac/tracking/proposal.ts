@@ -1,8 +1,6 @@
 import { boxAround } from '../../../core/geometry/box';
 import type { PatientBox } from '../../../core/geometry/box';
-import { fan } from '../../../core/geometry/directions';
 import { indexOfOffset, toPatient } from '../../../core/geometry/grid';
-import { moved } from '../../../core/geometry/vec3';
 import type { PatientPoint } from '../../../core/geometry/vec3';
 import type { Volume } from '../../../core/image/volume';
 import { MinimalPaths } from '../../vessels/paths/minimal-paths';
@@ -12,6 +10,7 @@ import { bloodContrast, faintestContrast, intensityModelAround } from '../../ves
 import type { IntensityModel } from '../../vessels/tracking/intensity-model';
 import { linksFrom } from '../../vessels/tracking/links';
 import type { Link } from '../../vessels/tracking/links';
+import { FAINTEST_CENTRE } from '../../vessels/tracking/follow';
 import { Pieces } from '../../vessels/tracking/pieces';
 import type { Node, Piece } from '../../vessels/tracking/pieces';
 import type { Pose } from '../../vessels/tracking/pose';
@@ -21,13 +20,12 @@ import { HEART_LABELS } from '../anatomy/heart';
 import type { Heart } from '../anatomy/heart';
 import { coronaryScorer } from './coronary-scorer';
 import { linksBetween, searchAround } from './linking';
-import { isInChamber, valueNear } from './place';
+import { valueNear } from './place';
 import type { ScoringModel } from './scoring-model';
 
 /** The pericardium's outline may be this far out. */
 const OUTLINE_MARGIN_MM = 5;
 const MOST_RUNS = 300;
-const AROUND = fan(8);
 
 /** How far inside the region where arteries are looked for a place is. */
 export function depthInRegion({ depthMm }: Heart, place: PatientPoint): number {
@@ -56,17 +54,6 @@ export function aortaIn(field: RidgeField, heart?: Heart, highestRidge = 0.08): 
     valueNear(heart.labels, field.placeOf(offset), 0) === HEART_LABELS.aorta;
 }
 
-/**
- * Trabeculae and lung vessels would use up the runs, so a seed with fat beside it, inside the pericardium, goes first.
- * A chamber's label may cover an artery, but not also that fat.
- */
-function promiseAt(heart: Heart, field: RidgeField, place: PatientPoint): number {
-  const around = AROUND.map((way) => moved(place, way, 4));
-  if (around.some((beside) => field.brightness[field.offsetOf(beside)] < 0.1))
-    return valueNear(heart.depthMm, place, 0) > 0 ? 1 : 0.5;
-  return around.every((beside) => isInChamber(heart, beside)) ? 0 : 0.4;
-}
-
 /** Everything in and around a heart that might be an artery, scored, and the ways in which it might be joined. */
 export class Proposal {
   /** The scan's own levels. */
@@ -89,7 +76,12 @@ export class Proposal {
     const levels = intensityModelAround(volume, 'root' in region ? region.root.centre : region.centre);
     this.levels = { ...levels, blood: 'root' in region ? region.bloodHu : (region.blood ?? levels.blood) };
     this.model = { ...this.levels, background: heart ? 0 : levels.background + 0.15 * bloodContrast(this.levels) };
-    this.field = new RidgeField(this.model, box, heart && ((place) => depthInRegion(heart, place)));
+    this.field = new RidgeField(
+      this.model,
+      box,
+      heart && ((place) => depthInRegion(heart, place)),
+      heart && scoring.network,
+    );
     this.pieces = new Pieces(this.field, aortaIn(this.field, heart));
     this.scorer = heart ? coronaryScorer(scoring, heart, this.pieces.all) : ANY_VESSEL;
     this.paths = new MinimalPaths(this.field);
@@ -104,9 +96,8 @@ export class Proposal {
   }
 
   private seeds(): Pose[] {
-    const { heart, model, field } = this;
-    const leastRidge = (0.55 * faintestContrast(model)) / bloodContrast(model);
-    return seedsOf(field, leastRidge, (place) => (heart ? promiseAt(heart, field, place) : 1));
+    const { model, field } = this;
+    return seedsOf(field, field.guide ? FAINTEST_CENTRE : (0.55 * faintestContrast(model)) / bloodContrast(model));
   }
 
   /** Links all that was found. */

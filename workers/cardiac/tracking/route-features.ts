@@ -1,4 +1,4 @@
-import { greatest, range } from 'd3-array';
+import { greatest, range, sum } from 'd3-array';
 import { distance, dot, normalized, scaled, subtract } from '../../../core/geometry/vec3';
 import type { Vec3 } from '../../../core/geometry/vec3';
 import { clamp } from '../../../core/statistics';
@@ -35,6 +35,8 @@ interface Downstream extends Trends {
   /** The greatest calibre still to come along the piece, and the evidence of the best line onwards. */
   widest: number;
   evidence: number;
+  /** The score and the width of what the best line runs on into, which is a wide vein if it is itself a vein. */
+  outlet: number[];
 }
 
 export interface Route {
@@ -52,6 +54,7 @@ const ON_TRUNK = { lengthMm: 0, cost: 0, worstJoin: 0, gapMm: 0, vein: 0 };
 
 /** A link this long lies within the fork itself. */
 const FREE_GAP_MM = 4;
+const OUTLET_NODES = 24;
 
 const calibre = (look: Look): number => Math.log(0.1 + look[LEVEL]) + look[WIDTH];
 const flowOf = (look: Look): Vec3 => [look[FLOW], look[FLOW + 1], look[FLOW + 2]];
@@ -60,6 +63,7 @@ const flowOf = (look: Look): Vec3 => [look[FLOW], look[FLOW + 1], look[FLOW + 2]
 function rivalOf(node: Node, others: readonly Node[]): number[] {
   let rival: Node | undefined;
   for (const other of others) {
+    if (Math.abs(other.centre[2] - node.centre[2]) > 10) continue;
     const mm = distance(other.centre, node.centre);
     if (mm > 10 || mm < 2.5 || (rival && rival.score > other.score)) continue;
     const isAbreast = Math.abs(dot(subtract(other.centre, node.centre), node.tangent)) < 0.4 * mm;
@@ -77,6 +81,13 @@ function lookAt({ node, way }: Step, others: readonly Node[], site: Site): Look 
     rivalOf(node, others),
     [downGroove, veinLikeness(node, site), +isInChamber(site.heart, centre)],
     scaled(tangent, way),
+  );
+}
+
+function outletOf({ node, way }: Step, { beyond }: Site): number[] {
+  const nodes = beyond(node.piece, way, OUTLET_NODES);
+  return [sum(nodes, ({ score }) => clamp(score, -6, 6)), sum(nodes, ({ radiusMm }) => radiusMm)].map(
+    (total) => total / OUTLET_NODES,
   );
 }
 
@@ -129,7 +140,15 @@ export function routesTo(steps: readonly Step[], site: Site): Route[] {
     const along = below.get(step.children.find(({ link }) => !link));
     const { near, far, lengthMm } = carried(looks[n], evidence > 0 ? below.get(best) : along, STEP_MM);
     const widest = Math.max(calibre(near), along?.widest ?? -Infinity);
-    below.set(step, { near, far, lengthMm, widest, evidence: evidence + 0.1 * clamp(step.node.score + 1, -3, 3) });
+    const outlet = (evidence > 0 ? below.get(best) : along)?.outlet ?? outletOf(step, site);
+    below.set(step, {
+      near,
+      far,
+      lengthMm,
+      widest,
+      outlet,
+      evidence: evidence + 0.1 * clamp(step.node.score + 1, -3, 3),
+    });
   }
   return steps.map((step, at) => {
     const [up, down] = [above.get(step), below.get(step)] as [Upstream, Downstream];
@@ -149,6 +168,7 @@ export function routesTo(steps: readonly Step[], site: Site): Route[] {
       ...[up.near[DOWN_GROOVE], down.far[DOWN_GROOVE], up.far[CHAMBER], down.far[CHAMBER]],
       dot(subtract(centre, heart.axes.base), heart.axes.apical) / 100,
       distance(centre, heart.root.centre) / (up.lengthMm + 20),
+      ...down.outlet.map((value) => value * Math.exp(-down.lengthMm / 40)),
       ...[RIVAL, RIVAL_ENHANCEMENT].map((n) => up.near[n] + down.far[n]),
     ];
     return { features, trunkShare: trunks[at], gapMm, vein, widening };

@@ -8,9 +8,9 @@ export interface Perceptron {
 
 /**
  * Whether a section is a coronary artery's, whether blood flows through a join, whether a join to the aorta is an
- * ostium, and whether a section is an artery's given the whole route to it.
+ * ostium, and whether a section is an artery's given the whole route to it. The network finds the centrelines.
  */
-export type ScoringModel = Record<'section' | 'join' | 'ostium' | 'route', Perceptron>;
+export type ScoringModel = Record<'section' | 'join' | 'ostium' | 'route', Perceptron> & { network: number[][] };
 
 export function logOdds({ hidden, output }: Perceptron, features: ArrayLike<number>): number {
   let sum = output[hidden.length];
@@ -21,8 +21,4 @@ export function logOdds({ hidden, output }: Perceptron, features: ArrayLike<numb
     if (activation > 0) sum += output[unit] * activation;
   }
   return sum;
-}
-
-export function probability(score: number): number {
-  return 1 / (1 + Math.exp(-score));
 }

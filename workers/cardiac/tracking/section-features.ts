@@ -60,6 +60,7 @@ export function sectionFeatures(piece: readonly Section[], field: RidgeField, he
       section.airShare,
       +section.hasCalcium,
       offset < 0 ? 0 : Math.sqrt(field.ridgeAt(offset)),
+      Math.sqrt(field.guide?.(section.centre[0], section.centre[1], section.centre[2]) ?? 0),
       distance(at(n - 2).tangent, at(n + 2).tangent),
       Math.abs(at(n - 2).level - at(n + 2).level),
     ];

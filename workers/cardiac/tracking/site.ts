@@ -1,12 +1,14 @@
 import { clamp, median } from '../../../core/statistics';
+import { continuationIn } from '../../vessels/tracking/continuation';
+import type { Continuation } from '../../vessels/tracking/continuation';
 import type { Node, Piece } from '../../vessels/tracking/pieces';
 import type { Heart } from '../anatomy/heart';
 import { coursesOf, GROOVE_REACH_MM, isInChamber, placeOn } from './place';
 
-/** A heart, all that was proposed on it, and how bright its veins are. */
+/** A heart, how its pieces line up, and how bright its veins are. */
 export interface Site {
   heart: Heart;
-  pieces: readonly Piece[];
+  beyond: Continuation;
   veinLevel: number;
 }
 
@@ -25,7 +27,11 @@ export function siteOf(heart: Heart, pieces: readonly Piece[]): Site {
     const isBehind = onLeft.arcMm > (left.points.length * left.stepMm) / 2;
     return Math.min(isBehind ? onLeft.offMm : Infinity, onPosterior.offMm) < GROOVE_REACH_MM;
   });
-  return { heart, pieces, veinLevel: median([...USUAL_VEIN, ...veins.map(({ enhancement }) => enhancement)]) };
+  return {
+    heart,
+    beyond: continuationIn(pieces),
+    veinLevel: median([...USUAL_VEIN, ...veins.map(({ enhancement }) => enhancement)]),
+  };
 }
 
 /** From 0 to 1: how far a vessel is too wide for blur to dim it, and yet no brighter than this patient's veins. */

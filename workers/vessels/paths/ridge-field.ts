@@ -6,12 +6,17 @@ import { cornersOf, PATIENT_AXES, voxelCount } from '../../../core/geometry/grid
 import type { Grid } from '../../../core/geometry/grid';
 import { dot, moved, norm, normalized, patientPoint, perAxis } from '../../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../../core/geometry/vec3';
+import { linearSampler } from '../../../core/image/sampler';
+import type { Sampler } from '../../../core/image/sampler';
 import { createVolume } from '../../../core/image/volume';
 import { gaussianBlur } from '../../imaging/filters/gaussian';
 import { bloodContrast } from '../tracking/intensity-model';
 import type { IntensityModel } from '../tracking/intensity-model';
+import { applyNetwork } from './network';
 
 export const LATTICE_MM = 0.8;
+/** Calcium counts as little more than blood. */
+export const BRIGHTEST = 1.1;
 const SMOOTHING_MM = 0.55;
 /** How far to either side a ridge is compared, in lattice steps: for thin vessels, and for wide ones. */
 const REACHES = [2.6, 5];
@@ -28,7 +33,7 @@ function sampleRow(model: IntensityModel, start: PatientPoint, row: Float32Array
   const [background, scale] = [model.background, 1 / bloodContrast(model)];
   model.probe.addRay(start, [1, 0, 0], 0, LATTICE_MM, row.length);
   const values = model.probe.read();
-  for (let n = 0; n < row.length; n++) row[n] = Math.min(1.1, Math.max(0, (values[n] - background) * scale));
+  for (let n = 0; n < row.length; n++) row[n] = Math.min(BRIGHTEST, Math.max(0, (values[n] - background) * scale));
 }
 
 /**
@@ -45,9 +50,17 @@ export class RidgeField {
   /** Found when first asked for, and stored plus 1, so that 0 means not yet. */
   private readonly ridges: Float32Array;
   private readonly reaches: Int32Array;
+  /** Given a network: its probability that a point is on a vessel's centreline, and the same between the points. */
+  readonly centreness?: Float32Array;
+  readonly guide?: Sampler;
 
   /** `depthMm` says how far inside the region of interest a place is. */
-  constructor(model: IntensityModel, box: PatientBox, depthMm: (place: PatientPoint) => number = () => Infinity) {
+  constructor(
+    readonly model: IntensityModel,
+    box: PatientBox,
+    depthMm: (place: PatientPoint) => number = () => Infinity,
+    network?: number[][],
+  ) {
     const scan = boxAround(cornersOf(model.grid));
     const low = perAxis((axis) => Math.ceil(Math.max(box.min[axis], scan.min[axis]) / LATTICE_MM));
     const high = perAxis((axis) => Math.floor(Math.min(box.max[axis], scan.max[axis]) / LATTICE_MM));
@@ -90,6 +103,10 @@ export class RidgeField {
       }
     }
     this.brightness = gaussianBlur(lattice, SMOOTHING_MM).voxels;
+    if (network) {
+      applyNetwork(network, lattice.voxels, this.isOpen, size);
+      [this.centreness, this.guide] = [lattice.voxels, linearSampler(lattice, 0)];
+    }
     this.ridges = new Float32Array(voxelCount(this.grid));
     const strideOf = (line: Vec3, reach: number): number =>
       dot(
@@ -129,11 +146,10 @@ export class RidgeField {
   }
 
   /** How far a point stands above the brighter of its two neighbours on a line. */
-  private dropAt(offset: number, line: number): number {
-    const { brightness } = this;
-    const ahead = brightness[offset + this.reaches[line]];
-    const behind = brightness[offset - this.reaches[line]];
-    const drop = brightness[offset] - (ahead > behind ? ahead : behind);
+  private dropAt(offset: number, line: number, values = this.brightness): number {
+    const ahead = values[offset + this.reaches[line]];
+    const behind = values[offset - this.reaches[line]];
+    const drop = values[offset] - (ahead > behind ? ahead : behind);
     return drop > 0 ? drop : 0;
   }
 
@@ -154,11 +170,17 @@ export class RidgeField {
     return this.ridges[offset] - 1;
   }
 
+  /** How much a point looks like a centreline: by the network if there is one, and else by its ridge. */
+  heightAt(offset: number): number {
+    return this.centreness?.[offset] ?? this.ridgeAt(offset);
+  }
+
   /** The direction of least drop. */
   directionAt(offset: number): Vec3 {
+    const values = this.centreness ?? this.brightness;
     const tensor: [number, number, number, number, number, number] = [0, 0, 0, 0, 0, 0];
     for (let line = 0; line < LINES.length; line++) {
-      const drop = this.dropAt(offset, line) + 0.5 * this.dropAt(offset, LINES.length + line);
+      const drop = this.dropAt(offset, line, values) + 0.5 * this.dropAt(offset, LINES.length + line, values);
       for (let n = 0; n < tensor.length; n++) tensor[n] += drop * DYADS[line][n];
     }
     return eigenSymmetric(tensor).vectors[2];
@@ -166,7 +188,9 @@ export class RidgeField {
 
   /** What a millimetre of path costs: about 1 in a plain vessel, 20 in a chamber and 50 in fat. */
   costAt(offset: number): number {
-    const plainness = Math.min(1.3, this.ridgeAt(offset) / PLAIN_RIDGE);
-    return 1 / (0.02 + 0.03 * this.brightness[offset] + plainness * plainness);
+    const plainness = this.centreness
+      ? 2.5 * this.centreness[offset]
+      : Math.min(1.3, this.ridgeAt(offset) / PLAIN_RIDGE) ** 2;
+    return 1 / (0.02 + 0.03 * this.brightness[offset] + plainness);
   }
 }

@@ -1,5 +1,6 @@
 import { distance } from '../../../core/geometry/vec3';
 import type { PatientPoint } from '../../../core/geometry/vec3';
+import type { Sampler } from '../../../core/image/sampler';
 import { clamp } from '../../../core/statistics';
 import { bloodContrast, faintestContrast } from './intensity-model';
 import type { IntensityModel } from './intensity-model';
@@ -17,6 +18,8 @@ export interface Trace {
 
 /** The length without contrast that ends a run. Minimal paths cross the longer gaps. */
 const PATIENCE_MM = 2.5;
+/** The network gives less than this to noise and to the texture of tissue. */
+export const FAINTEST_CENTRE = 0.05;
 
 /** The mean, at each step, of the ancestors of the last step's particles. Unlike the filter's own, it takes no side turn. */
 function smoothedByAncestry(steps: Generation[]): Pose[] {
@@ -42,7 +45,12 @@ function retraces(path: readonly Pose[], { centre }: Pose): boolean {
 }
 
 /** Runs the particle filter from `start` while it finds a tube in open ground, and cuts it back to the last good step. */
-export function follow(model: IntensityModel, start: Pose, isOpen: (place: PatientPoint) => boolean): Trace {
+export function follow(
+  model: IntensityModel,
+  start: Pose,
+  isOpen: (place: PatientPoint) => boolean,
+  guide?: Sampler,
+): Trace {
   const levelAt = ({ centre }: Pose): number => Math.min(model.blood, model.probe.at([centre])[0]);
   let level = levelAt(start);
   const particles = new Particles(model, start, level);
@@ -53,7 +61,7 @@ export function follow(model: IntensityModel, start: Pose, isOpen: (place: Patie
   while (lostMm < PATIENCE_MM) {
     // The ceiling keeps a brighter neighbour from drawing the particles off a faint vessel.
     const ceiling = Math.min(model.blood, level + 0.25 * bloodContrast(model)) + model.noise;
-    const contrast = particles.weigh(ceiling) / faintestContrast(model);
+    const contrast = particles.weigh(ceiling, guide) / (guide ? FAINTEST_CENTRE : faintestContrast(model));
     let pose = meanPose(particles.states, particles.weights);
     const fork = splitOff(particles, pose);
     if (fork) {
@@ -62,7 +70,7 @@ export function follow(model: IntensityModel, start: Pose, isOpen: (place: Patie
     }
     if (!isOpen(pose.centre) || retraces(path, pose)) break;
     path.push(pose);
-    steps.push(particles.resample(contrast > 3 ? PARTICLES.plain : PARTICLES.doubtful));
+    steps.push(particles.resample(guide || contrast > 3 ? PARTICLES.plain : PARTICLES.doubtful));
     lostMm = Math.max(0, lostMm - STEP_MM * clamp(2 * (contrast - 1), -1, 1));
     if (lostMm === 0) goodSteps = steps.length;
     if (contrast > 1) level += 0.15 * (levelAt(pose) - level);

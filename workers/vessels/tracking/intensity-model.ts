@@ -40,7 +40,11 @@ export function intensityModelAround(volume: Volume, centre: PatientPoint): Inte
   const tissue = all.filter((value) => value > lung);
   const [background, brightest] = quantiles(tissue, [0.08, 0.97]);
   const pools = median(tissue.filter((value) => value >= background + 0.6 * (brightest - background)));
-  const differences = all.map((value, n) => Math.abs(value - shifted[n])).filter((gap, n) => gap > 0 && all[n] > lung);
+  // What was clipped to 0 has lost its noise, even if a trace has been added since.
+  const isClipped = (n: number): boolean => Math.abs(all[n]) + Math.abs(shifted[n]) < 0.01 * (brightest - background);
+  const differences = all
+    .map((value, n) => Math.abs(value - shifted[n]))
+    .filter((gap, n) => gap > 0 && all[n] > lung && !isClipped(n));
   return {
     grid: volume.grid,
     probe,

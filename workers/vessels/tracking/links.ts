@@ -1,9 +1,10 @@
 import { least } from 'd3-array';
-import { eased, lengthOf } from '../../../core/geometry/polyline';
+import { eased, evenlySpaced, lengthOf } from '../../../core/geometry/polyline';
 import { distance, moved, normalized, subtract } from '../../../core/geometry/vec3';
 import type { PatientPoint } from '../../../core/geometry/vec3';
-import { mean, near } from '../../../core/statistics';
+import { clamp, mean, near } from '../../../core/statistics';
 import type { MinimalPaths } from '../paths/minimal-paths';
+import { bloodContrast } from './intensity-model';
 import type { Node, Piece, Pieces } from './pieces';
 import { STEP_MM } from './pose';
 
@@ -19,8 +20,8 @@ export interface Link {
   meanCost: number;
   /** The mean score of the pieces that it passes through, with 0 for open ground. */
   meanScore: number;
-  meanRidge: number;
-  leastRidge: number;
+  meanHeight: number;
+  leastHeight: number;
   meanBrightness: number;
   leastBrightness: number;
 }
@@ -38,7 +39,6 @@ export interface LinkSearch {
 
 /** Running along another piece is no way across a gap, so it costs as much as a faint stretch does. */
 const COST_IN_A_PIECE = 10;
-const PLAINLY_OTHER = -5;
 /** The points that any search may visit. */
 export const LEAST_EFFORT = 500;
 /** The points that it takes to cross another piece. */
@@ -59,6 +59,7 @@ function nodeAhead(points: readonly PatientPoint[], entered: Node): Node {
 /** The minimal paths from `from` to each likely piece, and to the pool, that the search reaches. */
 export function linksFrom(from: Node, search: LinkSearch, pieces: Pieces, paths: MinimalPaths): Link[] {
   const { field, isInPool } = pieces;
+  const { model } = field;
   const { tollAt, isAnswer } = search;
   const links: Link[] = [];
   let [visits, effort] = [0, search.effort];
@@ -75,7 +76,11 @@ export function linksFrom(from: Node, search: LinkSearch, pieces: Pieces, paths:
     const line = [from.centre, ...path.slice(1).map((at) => field.placeOf(at))];
     const to = entered && nodeAhead(line, entered);
     const points = eased(to ? [...line, to.centre] : line, 2);
-    const [ridges, brightnesses] = [path.map((at) => field.ridgeAt(at)), path.map((at) => field.brightness[at])];
+    const heights = path.map((at) => field.heightAt(at));
+    // The lattice is too coarse to show the two walls between vessels that only touch.
+    const brightnesses = model.probe
+      .at(evenlySpaced(points, STEP_MM / 2))
+      .map((value) => clamp((value - model.background) / bloodContrast(model), 0, 1));
     const link = {
       from,
       to,
@@ -83,8 +88,8 @@ export function linksFrom(from: Node, search: LinkSearch, pieces: Pieces, paths:
       lengthMm: lengthOf(points),
       meanCost: mean(path.map((at) => field.costAt(at))),
       meanScore: mean(path.map((at) => Math.min(0, pieces.nodeAt(at)?.score ?? 0))),
-      meanRidge: mean(ridges),
-      leastRidge: Math.min(...ridges),
+      meanHeight: mean(heights),
+      leastHeight: Math.min(...heights),
       meanBrightness: mean(brightnesses),
       leastBrightness: Math.min(...brightnesses),
     };
@@ -103,9 +108,7 @@ export function linksFrom(from: Node, search: LinkSearch, pieces: Pieces, paths:
     const toll = tollAt?.(offset) ?? 1;
     if (toll === Infinity) return toll;
     const [node, cost] = [pieces.nodeAt(offset), toll * field.costAt(offset)];
-    if (!node) return cost;
-    // A smear is unlikely too, but not as plainly as a vein is.
-    if (node.isUnlikely) return node.score < PLAINLY_OTHER ? Math.max(toll * COST_IN_A_PIECE, cost) : cost;
+    if (!node || node.isUnlikely) return cost;
     const alongMm = node.piece === from.piece ? STEP_MM * Math.abs(node.index - from.index) : Infinity;
     if (alongMm < LOOP_MM) return alongMm < OWN_MM + 2 * node.radiusMm ? cost : Infinity;
     if (!met.has(node.piece)) add(offset, node);

@@ -1,4 +1,5 @@
 import { dot, normalized, patientPoint } from '../../../core/geometry/vec3';
+import type { Sampler } from '../../../core/image/sampler';
 import { seededRandom } from '../../../core/random';
 import { observeAppearance } from './appearance';
 import type { Pose } from './pose';
@@ -84,7 +85,7 @@ export class Particles {
   }
 
   /** Multiplies each weight by both observation terms, and gives the particles' mean contrast. */
-  weigh(ceiling: number): number {
+  weigh(ceiling: number, guide?: Sampler): number {
     const { model, states, weights } = this;
     for (let n = 0; n < weights.length; n++) addRibbon(model, states, n * State.Length);
     const values = model.probe.read();
@@ -100,8 +101,10 @@ export class Particles {
       const cubed = ribbon * ribbon * ribbon;
       const distance = observeAppearance(states, at, values, from, dense, this.leastVariance);
       // A power holds a faint vessel as firmly as a bright one. Appearance is capped: a stenosis changes it at once.
-      total += weights[n] *= cubed * cubed * Math.exp(-Math.min(1, distance / APPEARANCE_SCALE));
-      contrasts += weights[n] * contrast;
+      const centreness = guide?.(states[at + State.X], states[at + State.Y], states[at + State.Z]);
+      const shape = cubed * (centreness === undefined ? cubed : (centreness + 0.01) ** 2);
+      total += weights[n] *= shape * Math.exp(-Math.min(1, distance / APPEARANCE_SCALE));
+      contrasts += weights[n] * (centreness ?? contrast);
     }
     for (let n = 0; n < weights.length; n++) weights[n] /= total;
     return contrasts / total;

@@ -99,24 +99,25 @@ export class Pieces {
 
   /** Follows each seed both ways, and the forks met on the way, for at most `mostRuns` runs. Gives each new piece. */
   *grow(model: IntensityModel, seeds: readonly Pose[], mostRuns: number): Generator<Piece> {
+    const { guide } = this.field;
     const waiting = seeds.toReversed();
     for (let runs = 0, seed = waiting.pop(); seed && runs < mostRuns; seed = waiting.pop()) {
       if (!this.isOpen(seed.centre) || this.tried[this.field.offsetOf(seed.centre)]) continue;
       runs++;
-      const ahead = follow(model, seed, this.isOpen);
+      const ahead = follow(model, seed, this.isOpen, guide);
       // The way ahead is closed to the second run, which might else turn round into it.
       const taken = new Set<number>();
       for (const { centre } of ahead.poses.slice(FEWEST_STEPS)) this.forEachWithin(centre, 1.2, (at) => taken.add(at));
       const isStillOpen = (place: PatientPoint): boolean =>
         this.isOpen(place) && !taken.has(this.field.offsetOf(place));
-      const behind = follow(model, reversed(seed), isStillOpen);
+      const behind = follow(model, reversed(seed), isStillOpen, guide);
       const poses = [...behind.poses.toReversed(), ...ahead.poses.slice(1)];
       for (const { centre, radiusMm } of [seed, ...poses])
         this.forEachWithin(centre, radiusMm + 2 * MARGIN_MM, (offset) => (this.tried[offset] = 1));
       if (poses.length < FEWEST_STEPS) continue;
       waiting.push(...ahead.forks, ...behind.forks);
       const rough = { points: poses.map(({ centre }) => centre), radii: poses.map(({ radiusMm }) => radiusMm) };
-      yield this.add(refined(model, rough));
+      yield this.add(refined(model, rough, guide));
     }
   }
 }

@@ -1,6 +1,5 @@
 import { sort } from 'd3-array';
 import { moved } from '../../../core/geometry/vec3';
-import type { PatientPoint } from '../../../core/geometry/vec3';
 import type { RidgeField } from '../paths/ridge-field';
 import type { Pose } from './pose';
 
@@ -18,41 +17,39 @@ export function seedAt(field: RidgeField, offset: number): Pose {
 
 /** The points that are brighter than their neighbours along two axes, and stand `leastRidge` high. */
 function crestsOf(field: RidgeField, leastRidge: number): number[] {
-  const { brightness, isOpen } = field;
+  const { isOpen, centreness: values = field.brightness } = field;
   const [row, plane] = [field.strides[1] | 0, field.strides[2] | 0];
   const crests: number[] = [];
   for (let offset = 0; offset < isOpen.length; offset++) {
     if (isOpen[offset] === 0) continue;
-    const value = brightness[offset];
+    const value = values[offset];
     if (value < leastRidge) continue;
-    let axes = value > brightness[offset - 1] && value >= brightness[offset + 1] ? 1 : 0;
-    if (value > brightness[offset - row] && value >= brightness[offset + row]) axes++;
-    if (axes > 0 && value > brightness[offset - plane] && value >= brightness[offset + plane]) axes++;
+    let axes = value > values[offset - 1] && value >= values[offset + 1] ? 1 : 0;
+    if (value > values[offset - row] && value >= values[offset + row]) axes++;
+    if (axes > 0 && value > values[offset - plane] && value >= values[offset + plane]) axes++;
     if (axes < 2) continue;
     // Most crests are noise, and stand high along no axis. That is quicker to tell than their ridge.
     const lowest = Math.min(
-      Math.max(brightness[offset - 3], brightness[offset + 3]),
-      Math.max(brightness[offset - 3 * row], brightness[offset + 3 * row]),
-      Math.max(brightness[offset - 3 * plane], brightness[offset + 3 * plane]),
+      Math.max(values[offset - 3], values[offset + 3]),
+      Math.max(values[offset - 3 * row], values[offset + 3 * row]),
+      Math.max(values[offset - 3 * plane], values[offset + 3 * plane]),
     );
-    if (value - lowest > 1.5 * leastRidge && field.ridgeAt(offset) > leastRidge) crests.push(offset);
+    if (value - lowest > 1.5 * leastRidge && field.heightAt(offset) > leastRidge) crests.push(offset);
   }
   return crests;
 }
 
-/** The crests of the field that stand `leastRidge` high for some way, in the order of their height times their `promise`. */
-export function seedsOf(field: RidgeField, leastRidge: number, promiseAt: (place: PatientPoint) => number): Pose[] {
+/** The crests of the field that stand `leastRidge` high for some way, in the order of their height. */
+export function seedsOf(field: RidgeField, leastRidge: number): Pose[] {
   const seeds: { pose: Pose; ridge: number }[] = [];
   for (const offset of crestsOf(field, leastRidge)) {
-    const promise = promiseAt(field.placeOf(offset));
-    if (promise === 0) continue;
     const pose = seedAt(field, offset);
     let ridge = 0;
     for (const mm of ALONG_MM) {
       const next = field.offsetOf(moved(pose.centre, pose.tangent, mm));
-      if (next >= 0) ridge += field.ridgeAt(next) / ALONG_MM.length;
+      if (next >= 0) ridge += field.heightAt(next) / ALONG_MM.length;
     }
-    if (ridge > leastRidge) seeds.push({ pose, ridge: promise * ridge });
+    if (ridge > leastRidge) seeds.push({ pose, ridge });
   }
   return sort(seeds, ({ ridge }) => -ridge).map(({ pose }) => pose);
 }

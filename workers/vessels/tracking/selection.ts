@@ -4,6 +4,7 @@ import { clamp } from '../../../core/statistics';
 import type { RidgeField } from '../paths/ridge-field';
 import type { Link } from './links';
 import type { Node, Piece } from './pieces';
+import { STEP_MM } from './pose';
 
 /** A node, and the way along its piece that blood would flow. */
 export interface Heading {
@@ -29,7 +30,7 @@ export interface Step extends Heading {
   cost: number;
   /** The log odds that it belongs to the tree, by this route. */
   score: number;
-  /** The evidence for keeping it with the best of all that it feeds. */
+  /** What is gained by keeping it with the best of all that it feeds, in millimetres of sure vessel. */
   gain: number;
 }
 
@@ -43,18 +44,17 @@ export interface Scorer {
   route: (steps: readonly Step[]) => number[];
 }
 
-/** Neighbouring sections tell much the same, so each counts for this share of its log odds, up to a limit. */
+/** Neighbouring sections tell much the same, so each counts for this share of its doubt. */
 const SECTION_SHARE = 0.12;
-const SUREST = 3;
-/** A missed artery is a worse fault than a false twig, so each score is raised by this much. */
-const LENIENCE = 0.3;
-/** However long a vessel is, it vouches for a doubtful join only so far. */
-const MOST_VOUCHED = 8;
-/** The evidence that a branch, or a whole tree, must show. It keeps stubs out. */
-const PRICE = { branch: 0.4, root: 2 };
+/** A missed artery is a worse fault than a false twig, so a step this likely is worth keeping. */
+const LEAST_PROBABILITY = 0.4;
+/** The length of sure vessel that a branch, or a whole tree, must show. It keeps stubs out. */
+const PRICE_MM = { branch: 2, root: 5 };
 const COST_PER_GAP_MM = 0.08;
 /** No route is followed beyond this cost. */
 const DEAREST = 35;
+
+export const probability = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
 
 /** Minus the log of the probability. */
 const surprise = (logOdds: number): number => Math.log1p(Math.exp(-logOdds));
@@ -132,11 +132,8 @@ export function weighedSteps(
   const steps = spanningTree(roots, links, scorer.join);
   scorer.route(steps).forEach((score, n) => (steps[n].score = score));
   for (const step of steps.toReversed()) {
-    step.gain += SECTION_SHARE * clamp(step.score + LENIENCE, -SUREST, SUREST);
-    // The route's score has counted most of a join's doubt already.
-    if (step.link)
-      step.gain =
-        Math.min(step.gain, MOST_VOUCHED) - 0.3 * surprise(step.joinScore) - PRICE[step.parent ? 'branch' : 'root'];
+    step.gain += STEP_MM * (probability(step.score) - LEAST_PROBABILITY);
+    if (step.link) step.gain -= surprise(step.joinScore) + PRICE_MM[step.parent ? 'branch' : 'root'];
     if (step.parent) step.parent.gain += Math.max(0, step.gain);
   }
   return new Map(steps.map((step) => [step.node, step]));
