@@ -18,6 +18,8 @@ const METAL_HU = 2000;
 const INTERCEPT = 1024;
 /** A value is a clipping limit when this many samples have it, and more than have the values next to it. */
 const LEAST_PILE = 5;
+/** Noise, resampling or lossy coding after the clipping spreads that pile over at most this many HU. */
+const BLURRED_PILE_HU = 16;
 
 /** Golden-ratio steps, since a fixed stride can fall in step with the rows. */
 export function sampledOffset(n: number, length: number): number {
@@ -72,6 +74,22 @@ function pilesUp(sorted: Float32Array, end: 'low' | 'high'): boolean {
 }
 
 /**
+ * The sample of a clipped CT as it was before it was padded with air, or had its floor blurred by a little noise. Any other
+ * sample is given back as it is.
+ */
+function asClipped(sample: Float32Array): Float32Array {
+  const field = sample[0] < AIR[1] ? withoutLowest(sample) : sample;
+  const least = ranked(field, 0.01);
+  const floor = Math.round(field[bisectRight(field, least + BLURRED_PILE_HU) >> 1]) || 0;
+  const top = 2 * floor - least;
+  const pile = bisectRight(field, top);
+  const above = bisectRight(field, top + BLURRED_PILE_HU) - pile;
+  // Clipping cuts through tissue, so the values run right down to the pile.
+  const isClipped = floor > AIR[1] && pile > 2 * above && above > pile / 100;
+  return isClipped ? field.slice().fill(floor, 0, pile) : sample;
+}
+
+/**
  * A CT from which fat and air were cut off. A masked MR also has a floor, but its values do not run down to it, and
  * much less of it is bright.
  */
@@ -80,6 +98,7 @@ function isCtClippedAtWater(sample: Float32Array): boolean {
   const nearFloor = densityIn(body, [floor, floor + 20]);
   const softTissue = peakIn(body, [SOFT_TISSUE[0] + 10, SOFT_TISSUE[1]]);
   return (
+    floor >= WATER[0] &&
     floor <= 0 &&
     sample.length - body.length > countIn(body, [floor, floor + 20]) &&
     nearFloor > 0.08 * softTissue &&
@@ -108,7 +127,7 @@ function looksLikeHounsfield(sample: Float32Array, voxels: VoxelArray, offset = 
   // Padding round the field of view lies below air.
   const field = sample.subarray(bisectLeft(sample, AIR[0]));
   const hasAir = countIn(field, AIR) > 0.002 * field.length && peakIn(field, AIR) > peakIn(field, [-650, -350]);
-  if (hasAir || (sample[0] >= WATER[0] && isCtClippedAtWater(sample))) return true;
+  if (hasAir || isCtClippedAtWater(asClipped(sample))) return true;
   const tissue = Math.max(peakIn(field, FAT), peakIn(field, SOFT_TISSUE));
   // A subtraction or a phase image has negative values too, but they thin out from a peak at 0.
   const water = densityIn(withoutLowest(field), WATER);
@@ -171,7 +190,8 @@ export function settleProvenance(
   // A mask, or a drawing without noise, has piles at both ends and little between them.
   const between = countIn(sample, [least + step, most - step]);
   if (between < countIn(sample, [most, most]) / 2) return provenance;
-  if (units === 'HU' && least > AIR[1] && pilesUp(sample, 'low')) provenance.clippedBelow = least;
+  const clipped = asClipped(sample);
+  if (units === 'HU' && clipped[0] > AIR[1] && pilesUp(clipped, 'low')) provenance.clippedBelow = clipped[0];
   if ((units !== 'HU' || most < METAL_HU) && pilesUp(sample, 'high')) provenance.cappedAt = most;
   if (provenance.cappedAt === undefined && least >= 0 && wrapsRound(voxels, most)) provenance.overflowed = true;
   return provenance;

@@ -36,6 +36,16 @@ describe('the provenance of values', () => {
       mixture(CHEST, 30, (hu) => Math.max(0, 12 * Math.round(hu / 12))),
       { units: 'HU', clippedBelow: 0 },
     ],
+    [
+      'a CT from 0 up, with 1 HU of noise added since',
+      mixture(CHEST, 30, (hu) => Math.max(0, hu) + 1.4 * Math.sin(1000 * hu)),
+      { units: 'HU', clippedBelow: 0 },
+    ],
+    [
+      'a CT from 0 up, padded with air',
+      mixture(CHEST, 30, (hu) => (hu < -500 ? -1024 : Math.max(0, hu))),
+      { units: 'HU', clippedBelow: 0 },
+    ],
     ['a windowed CT', mixture(CHEST, 30, within(-160, 240)), { units: 'HU', clippedBelow: -160, cappedAt: 240 }],
     ['a CT without its intercept', mixture(CHEST, 30, (hu) => hu + 1024), { units: 'HU+1024' }],
     ['a CT as z-scores', mixture(CHEST, 30, (hu) => (hu + 275) / 490), { units: 'z-score' }],
@@ -45,11 +55,35 @@ describe('the provenance of values', () => {
       mixture(CHEST, 30, (hu) => within(0, 255)((hu + 160) * 0.6375)),
       { units: '0-255', cappedAt: 255 },
     ],
-    ['a tube in heavy noise', mixture([[0, 86], [200, 14]], 50), { units: 'arbitrary' }],
+    [
+      'a tube in heavy noise',
+      mixture(
+        [
+          [0, 86],
+          [200, 14],
+        ],
+        50,
+      ),
+      { units: 'arbitrary' },
+    ],
     ['an MR angiogram', mixture(BRAIN_MR, 12, Math.abs), { units: 'arbitrary' }],
     ['a masked one', mixture(BRAIN_MR, 12, (value) => (value < 60 ? 0 : value)), { units: 'arbitrary' }],
-    ['a capped one', mixture(BRAIN_MR, 12, (value) => within(0, 500)(Math.abs(value))), { units: 'arbitrary', cappedAt: 500 }],
-    ['a subtraction', mixture([[0, 97], [600, 3]], 40), { units: 'arbitrary' }],
+    [
+      'a capped one',
+      mixture(BRAIN_MR, 12, (value) => within(0, 500)(Math.abs(value))),
+      { units: 'arbitrary', cappedAt: 500 },
+    ],
+    [
+      'a subtraction',
+      mixture(
+        [
+          [0, 97],
+          [600, 3],
+        ],
+        40,
+      ),
+      { units: 'arbitrary' },
+    ],
   ])('%s', (_, volume, expected) => {
     expect(provenanceOf(volume)).toEqual({ modality: '', ...expected });
   });
@@ -57,7 +91,12 @@ describe('the provenance of values', () => {
   test('follows the header where the values do not contradict it', () => {
     expect(settleProvenance(mixture(CHEST, 30), { modality: 'MR' }).units).toBe('arbitrary');
     expect(settleProvenance(mixture([[400, 100]], 30), { modality: 'CT' }).units).toBe('HU');
-    expect(settleProvenance(mixture(CHEST, 30, (hu) => hu + 1024), { modality: 'CT' }).units).toBe('HU+1024');
+    expect(
+      settleProvenance(
+        mixture(CHEST, 30, (hu) => hu + 1024),
+        { modality: 'CT' },
+      ).units,
+    ).toBe('HU+1024');
   });
 
   test('stays with a crop', () => {
