@@ -35,3 +35,5 @@ export function taper(value: number, inner: number, outer: number): number {
   const share = value <= inner ? 1 : value >= outer ? 0 : (outer - value) / (outer - inner);
   return share * share * (3 - 2 * share);
 }
+
+export const probability = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));

@@ -1,78 +1,48 @@
 /**
  * Prints the figures for lumen and stenosis in docs/validation.md. Build first.
- * `npx tsx bench/validation/measurement.ts real` uses the hearts in `OSTIUM_PUBLIC_SCANS`.
- * `npx tsx bench/validation/measurement.ts [--true-lines]` simulates 34 diseased and 34 healthy hearts, tracks them or
- * takes their true centrelines, and redraws the Bland-Altman plot. Folders that `ostium phantom` wrote may be named
- * in their place.
+ * `npx tsx bench/validation/measurement.ts real` uses the hearts in `OSTIUM_PUBLIC_SCANS`, and the chests in `OSTIUM_TEST_DATA`.
+ * `npx tsx bench/validation/measurement.ts [PHANTOM...]` simulates 34 diseased and 34 healthy hearts, or those of the
+ * seeds or the folders from `ostium phantom` that are named, and tracks them with no click.
+ *
+ *   --true-lines    reads phantoms along their true centrelines instead
+ *   --trees FOLDER  takes NAME.json from there as the tree on the corrected copy, as it does a scan's own tree.json
+ *   --cache FOLDER  keeps each corrected and tracked scan for the next run
+ *   --left-out      reads each phantom with the one network that was not fitted on it, as the real hearts always are
+ *   --plot FILE     draws the Bland-Altman plot
  */
-import { readFileSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { range } from 'd3-array';
-import type { Volume } from '../../core/image/volume';
-import type { BranchList } from '../../core/vessels/branches';
-import { carriedBranches, toJoined } from '../../core/vessels/joins';
-import { fromBranches } from '../../core/vessels/tree-building';
-import { pool } from '../../test/support/context';
-import { surveyOf } from '../../workers/cardiac/anatomy/survey';
-import { correctMotion } from '../../workers/cardiac/motion/correct-motion';
-import { cohortHeart } from '../../workers/phantoms/cohort/cohort-heart';
-import type { CohortFacts } from '../../workers/phantoms/cohort/truth';
+import { leftOut } from './stenosis/folds';
 import { validateRealHearts } from './stenosis/real';
-import type { Subject } from './stenosis/scores';
 import { validateSimulated } from './stenosis/simulated';
-import { heldOutOptions } from './held-out';
-import { context, openCase, realHearts, tracked } from './tracking/cases';
+import { openSimulated, openSubject, realChests } from './stenosis/subjects';
+import { realHearts } from './tracking/cases';
 
-const FIRST_SEEDS = { diseased: 5001, healthy: 5101 };
-const COUNT = 34;
+const HELD_OUT = [...range(6001, 6035), ...range(6101, 6135)].map(String);
 
-interface Phantom {
-  volume: Volume;
-  tree?: BranchList;
-  facts: CohortFacts;
-}
-
-const { values, positionals } = parseArgs({ options: { 'true-lines': { type: 'boolean' } }, allowPositionals: true });
-
-/** The scan as the product reads it, with the given lines or else with no click. */
-async function subjectOf(scan: Volume, lines?: BranchList): Promise<Subject> {
-  const { volume, summary: motion } = await correctMotion(scan, context);
-  const tree = lines ? fromBranches(carriedBranches(lines, toJoined(motion.joins))) : await tracked(scan);
-  return { volume, motion, survey: await surveyOf(volume, context), tree };
-}
-
-async function openPhantom(folder: string): Promise<Phantom> {
-  const { volume, truth } = await openCase(folder);
-  return {
-    volume,
-    tree: truth?.tree,
-    facts: JSON.parse(readFileSync(join(folder, 'truth.json'), 'utf8')) as CohortFacts,
-  };
-}
+const { values, positionals } = parseArgs({
+  options: {
+    'true-lines': { type: 'boolean' },
+    trees: { type: 'string' },
+    cache: { type: 'string' },
+    'left-out': { type: 'boolean' },
+    plot: { type: 'string' },
+  },
+  allowPositionals: true,
+});
 
 if (positionals[0] === 'real') {
-  const folders = realHearts();
-  const open = async (name: string): Promise<Subject> =>
-    subjectOf((await openCase(join(dirname(folders[0]), name))).volume);
-  await validateRealHearts(
-    folders.map((folder) => basename(folder)),
-    open,
-  );
+  await validateRealHearts([...realHearts(), ...realChests()], (folder) => openSubject(folder, values));
 } else {
-  const simulated = range(COUNT).flatMap((n) => [
-    () => cohortHeart(heldOutOptions(FIRST_SEEDS.diseased + n), context),
-    () => cohortHeart({ ...heldOutOptions(FIRST_SEEDS.healthy + n), healthy: true }, context),
-  ]);
-  const makers = positionals.length > 0 ? positionals.map((folder) => () => openPhantom(folder)) : simulated;
-  const hearts = makers.map((make: () => Promise<Phantom>) => async () => {
-    // The threads hold on to each heart's shared memory.
-    await pool.renewThreads();
-    const { volume, tree, facts } = await make();
-    return { subject: await subjectOf(volume, values['true-lines'] ? tree : undefined), lesions: facts.lesions };
+  const hearts = (positionals.length > 0 ? positionals : HELD_OUT).map((source) => async () => {
+    const { subject, alongTrueLines, lesions } = await openSimulated(source, values);
+    const chosen = values['true-lines'] ? alongTrueLines : subject;
+    return { name: basename(source), subject: values['left-out'] ? leftOut(chosen, source) : chosen, lesions };
   });
   const plot = await validateSimulated(hearts);
-  if (makers === simulated) writeFileSync(new URL('../../docs/stenosis-agreement.svg', import.meta.url), plot);
+  if (values.plot) writeFileSync(values.plot, plot);
 }
 // The idle threads would keep the process alive.
 process.exit();

@@ -137,10 +137,10 @@ export function addSlopes(
   }
 }
 
-/** Clears the errors of the units that were not active. */
-export function gateErrors(errors: usize, values: usize, count: usize): void {
+/** Adds those of `count` values whose gate is above 0. */
+export function addGated(sums: usize, values: usize, gates: usize, count: usize): void {
   for (let at: usize = 0; at < count << 2; at += 16) {
-    const isActive = f32x4.gt(v128.load(values + at), f32x4.splat(0));
-    v128.store(errors + at, v128.and(v128.load(errors + at), isActive));
+    const passed = v128.and(v128.load(values + at), f32x4.gt(v128.load(gates + at), f32x4.splat(0)));
+    v128.store(sums + at, f32x4.add(v128.load(sums + at), passed));
   }
 }

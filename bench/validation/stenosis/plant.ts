@@ -6,7 +6,7 @@ import type { PatientPoint } from '../../../core/geometry/vec3';
 import type { Volume } from '../../../core/image/volume';
 import type { Random } from '../../../core/random';
 import { mean, near } from '../../../core/statistics';
-import type { Section, TreeAnalysis } from '../../../core/vessels/analysis';
+import type { Section, TreeAnalysis, VesselAnalysis } from '../../../core/vessels/analysis';
 import { pointIn } from '../../../workers/vessels/lumen/patch';
 
 export interface Site {
@@ -26,21 +26,34 @@ const LEAST_DIAMETER_MM = 1.8;
 const CLEAR_OF_ENDS_MM = 10;
 const LUMP_MM = 0.5;
 
-/** Places along every artery, assessed or not, but for those that seem narrowed already. */
+/** Where along an artery to plant, in millimetres. */
+export type Spacing = (vessel: VesselAnalysis, random: Random) => number[];
+
+export const ALL_ALONG: Spacing = ({ lengthMm }, { between }) => {
+  const arcsMm = [between(CLEAR_OF_ENDS_MM, APART_MM.least)];
+  while (arcsMm[0] < lengthMm - CLEAR_OF_ENDS_MM) arcsMm.unshift(arcsMm[0] + between(APART_MM.least, APART_MM.most));
+  return arcsMm.slice(1).reverse();
+};
+
+export const IN_CALCIUM: Spacing = ({ stretches, lengthMm }, { between }) =>
+  stretches
+    .filter(({ kind }) => kind === 'calcified')
+    .map(({ fromMm, toMm }) => between(fromMm, toMm))
+    .filter((mm) => mm > CLEAR_OF_ENDS_MM && mm < lengthMm - CLEAR_OF_ENDS_MM);
+
+/** Places in every artery, assessed or not, but for those that seem narrowed already. */
 export function sitesIn(
   { vessels, lesions, suspicious }: TreeAnalysis,
+  spacing: Spacing,
   bloodAt: (place: PatientPoint) => number,
-  { between }: Random,
+  random: Random,
 ): Site[] {
+  const { between } = random;
   const taken = [...lesions, ...suspicious].map(({ position }) => position);
-  return vessels.flatMap(({ sections, stretches, lengthMm: vesselMm }) => {
+  return vessels.flatMap((vessel) => {
+    const { sections, stretches } = vessel;
     const sites: Site[] = [];
-    const lastMm = vesselMm - CLEAR_OF_ENDS_MM;
-    for (
-      let arcMm = between(CLEAR_OF_ENDS_MM, APART_MM.least);
-      arcMm < lastMm;
-      arcMm += between(APART_MM.least, APART_MM.most)
-    ) {
+    for (const arcMm of spacing(vessel, random)) {
       const [lengthMm, diameterStenosis] = [between(7, 14), between(50, 90)];
       const own = near(
         sections,

@@ -4,10 +4,7 @@ import { mean } from '../../../core/statistics';
 import { MAIN_ARTERIES, NO_CORRECTIONS } from '../../../core/vessels/analysis';
 import type { Lesion, Place, TreeAnalysis } from '../../../core/vessels/analysis';
 import { readArteries } from '../../../workers/cardiac/stenosis/read-arteries';
-import type { ReadArteriesInput } from '../../../workers/cardiac/stenosis/read-arteries';
-
-/** A scan whose motion has been corrected, with its tree. */
-export type Subject = Omit<ReadArteriesInput, 'corrections'>;
+import type { Subject } from './subjects';
 
 export const read = (subject: Subject): ReturnType<typeof readArteries> =>
   readArteries({ ...subject, corrections: NO_CORRECTIONS });
@@ -24,6 +21,9 @@ export interface Grading<Truth extends Known = Known> {
 }
 
 export const isSevere = ({ diameterStenosis }: Known): boolean => Math.round(diameterStenosis) >= 50;
+
+export const described = ({ branchName, branch, arcMm, diameterStenosis }: Lesion): string =>
+  `${branchName ?? branch} at ${arcMm.toFixed(0)} mm: ${diameterStenosis.toFixed(0)}%`;
 
 export const shareOf = <Item>(items: Item[], holds: (item: Item) => unknown): string =>
   `${items.filter(holds).length} of ${items.length}`;

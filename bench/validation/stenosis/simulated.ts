@@ -2,11 +2,11 @@
 import { dot, ruleY, text } from '@observablehq/plot';
 import { mean, median } from '../../../core/statistics';
 import type { Lesion } from '../../../core/vessels/analysis';
-import { toJoined } from '../../../core/vessels/joins';
 import type { CohortLesion } from '../../../workers/phantoms/cohort/truth';
 import { plotToSvg } from '../../../workers/reports/plot-svg';
-import { gradingsOf, isSevere, proximalAssessed, read, shareOf, summaryOf } from './scores';
-import type { Grading, Subject } from './scores';
+import { described, gradingsOf, isSevere, proximalAssessed, read, shareOf, summaryOf } from './scores';
+import type { Grading } from './scores';
+import type { Subject } from './subjects';
 
 const NOTHING_TRACKED = { vessels: [], lesions: [], suspicious: [], plaques: [] };
 const PLAQUE_TYPES = { soft: 'non-calcified', mixed: 'mixed', calcified: 'calcified', stent: undefined };
@@ -48,15 +48,14 @@ function blandAltman(gradings: Grading<CohortLesion>[]): string {
 
 /** Prints the figures, and returns the plot. */
 export async function validateSimulated(
-  hearts: (() => Promise<{ subject: Subject; lesions: CohortLesion[] }>)[],
+  hearts: (() => Promise<{ name: string; subject: Subject; lesions: CohortLesion[] }>)[],
 ): Promise<string> {
   const [gradings, plaques]: Grading<CohortLesion>[][] = [[], []];
   const [inHealthy, inDiseased]: Lesion[][] = [[], []];
   const assessed: boolean[] = [];
+  let falsePlaques = 0;
   for (const make of hearts) {
-    const { subject, lesions: asScanned } = await make();
-    const joined = toJoined(subject.motion?.joins ?? []);
-    const lesions = asScanned.map((lesion) => ({ ...lesion, position: joined(lesion.position) }));
+    const { name, subject, lesions } = await make();
     const { analysis } = subject.tree.paths.length > 0 ? read(subject) : { analysis: NOTHING_TRACKED };
     const own = gradingsOf(
       lesions.filter(({ diameterStenosis }) => diameterStenosis > 0),
@@ -64,15 +63,17 @@ export async function validateSimulated(
     );
     gradings.push(...own);
     assessed.push(...proximalAssessed(analysis));
-    (lesions.length > 0 ? inDiseased : inHealthy).push(
-      ...analysis.lesions.filter((lesion) => !own.some(({ found }) => found === lesion)),
-    );
+    const untrue = analysis.lesions.filter((lesion) => !own.some(({ found }) => found === lesion));
+    (lesions.length > 0 ? inDiseased : inHealthy).push(...untrue);
+    if (untrue.some(isSevere)) console.log(name, 'false:', untrue.filter(isSevere).map(described));
+    if (lesions.length === 0) falsePlaques += analysis.plaques.length;
     const listed = analysis.plaques.map((plaque) => plaque as Lesion);
     const inWall = lesions.filter(({ diameterStenosis, kind }) => diameterStenosis === 0 && kind !== 'stent');
     plaques.push(...gradingsOf(inWall, { ...analysis, lesions: [...listed, ...analysis.lesions] }));
   }
   const pairs = gradings.flatMap(({ truth, found }) => (found?.plaque ? [{ truth, plaque: found.plaque }] : []));
   const volumeErrors = pairs.map(({ truth, plaque }) => (100 * plaque.nonCalcifiedMm3) / truth.nonCalcifiedMm3 - 100);
+  const errorsOf = (some: Grading[]): string => summaryOf(some)['Mean error, bias'];
   const lipid = (hasCore: boolean): string =>
     mean(
       pairs
@@ -86,6 +87,8 @@ export async function validateSimulated(
       gradings.filter(({ truth }) => isSevere(truth) && truth.travelMm < 4),
       ({ found }) => found,
     ),
+    'Mean error, bias, without calcium': errorsOf(gradings.filter(({ truth }) => truth.kind === 'soft')),
+    'Mean error, bias, with calcium': errorsOf(gradings.filter(({ truth }) => truth.kind !== 'soft')),
     'False lesions of 50% or more, healthy hearts': shareOf(inHealthy, isSevere),
     'False lesions of 50% or more, diseased hearts': shareOf(inDiseased, isSevere),
     'First 50 mm of the main arteries assessed, %': (100 * mean(assessed.map(Number))).toFixed(1),
@@ -98,6 +101,7 @@ export async function validateSimulated(
       pairs.map(({ truth, plaque }) => Math.abs(plaque.remodellingIndex - truth.remodellingIndex)),
     ).toFixed(2),
     'Mean low-attenuation share with a lipid core and without, %': `${lipid(true)}, ${lipid(false)}`,
+    'Plaques listed in healthy hearts': falsePlaques,
     'Plaque that narrows nothing, listed, with calcium': shareOf(
       plaques.filter(({ truth }) => truth.kind !== 'soft'),
       ({ found }) => found,

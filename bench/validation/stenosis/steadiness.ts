@@ -3,9 +3,9 @@ import { boxAround, indexBoxOf } from '../../../core/geometry/box';
 import { distance, moved, scaled } from '../../../core/geometry/vec3';
 import { cropped } from '../../../core/image/volume';
 import type { Volume } from '../../../core/image/volume';
-import { seededRandom } from '../../../core/random';
 import type { Lesion, TreeAnalysis } from '../../../core/vessels/analysis';
-import type { Subject } from './scores';
+import { withNoise } from '../variants';
+import type { Subject } from './subjects';
 
 /** The same scan, stored with its slices in the other order. */
 function flipped(volume: Volume): Volume {
@@ -17,16 +17,8 @@ function flipped(volume: Volume): Volume {
   return { ...volume, voxels, grid: { size, spacing, origin: last, axes: [axes[0], axes[1], scaled(axes[2], -1)] } };
 }
 
-function noisier(volume: Volume): Volume {
-  const { normal } = seededRandom(1);
-  const noise = Int8Array.from({ length: 100_003 }, () => Math.round(normal()));
-  const [voxels, floorHu] = [volume.voxels.slice(), volume.provenance?.clippedBelow ?? -Infinity];
-  for (let n = 0; n < voxels.length; n++) voxels[n] = Math.max(floorHu, voxels[n] + noise[n % noise.length]);
-  return { ...volume, voxels };
-}
-
 export const CHANGES: Record<string, (subject: Subject) => Subject> = {
-  '1 HU of noise': (subject) => ({ ...subject, volume: noisier(subject.volume) }),
+  '1 HU of noise': (subject) => ({ ...subject, volume: withNoise(subject.volume) }),
   Crop: (subject) => {
     const box = boxAround(
       subject.tree.segments.flatMap(({ points }) => points),

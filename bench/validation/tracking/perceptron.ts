@@ -1,10 +1,10 @@
 import { range, shuffler } from 'd3-array';
 import { seededRandom } from '../../../core/random';
-import { probability } from '../../../workers/vessels/tracking/selection';
+import { probability } from '../../../core/statistics';
 import type { Perceptron } from '../../../workers/cardiac/tracking/scoring-model';
-import { arraysIn } from '../../../workers/imaging/filters/simd';
-import { listCells, networkKernels } from '../../../workers/vessels/paths/network';
-import { Adam } from './adam';
+import { weightCount } from '../../../workers/imaging/networks/convolution';
+import { Adam } from '../networks/adam';
+import { Backpropagation } from '../networks/backpropagation';
 
 export interface Example {
   features: ArrayLike<number>;
@@ -43,15 +43,13 @@ export function fitPerceptron(examples: readonly Example[], { units, draws, deca
   const normals = Float64Array.from({ length: 10_007 + count }, random.normal);
 
   // The hidden layer is a convolution with one tap, and each example of a batch is a cell.
-  const [kernels, inputs] = [networkKernels(), 4 * Math.ceil(count / 4)];
-  const [size, batchSize] = [(inputs + 1) * units, BATCH * units];
-  const lengths = [BATCH, 4, BATCH * inputs, batchSize, batchSize, size, size, units + 1, units + 1];
-  const [cells, tap, input, hidden, errors, weights, slopes, output, outputSlopes] = arraysIn(
-    kernels.memory,
-    0,
-    lengths,
-  );
-  const batch = [input.byteOffset, cells.byteOffset, listCells(cells, range(BATCH), 0), tap.byteOffset, 1];
+  const inputs = 4 * Math.ceil(count / 4);
+  const hiddenLayer = { taps: [0], inputs, outputs: units };
+  const [size, batchSize] = [weightCount(hiddenLayer), BATCH * units];
+  const lengths = [BATCH * inputs, batchSize, batchSize, size, size, units + 1, units + 1];
+  const layers = new Backpropagation(BATCH, lengths);
+  const [input, hidden, errors, weights, slopes, output, outputSlopes] = layers.arrays;
+  layers.workOn(range(BATCH));
   for (const layer of [weights, output]) layer.set(layer.map(() => random.normal() / Math.sqrt(count)));
   const optimisers = [new Adam(weights, slopes, BATCH * decay), new Adam(output, outputSlopes, BATCH * decay)];
   for (let first = 0; first + BATCH <= drawn.length; first += BATCH) {
@@ -61,7 +59,7 @@ export function fitPerceptron(examples: readonly Example[], { units, draws, deca
       for (let n = 0; n < count; n++)
         input[cell * inputs + n] = (features[n] - means[n]) / spreads[n] + noise * normals[from + n];
     }
-    kernels.applyLayer(hidden.byteOffset, ...batch, weights.byteOffset, inputs, units, 0);
+    layers.apply(hiddenLayer, weights, input, hidden, 0);
     for (let cell = 0, at = 0; cell < BATCH; cell++, at += units) {
       let score = output[units];
       for (let unit = 0; unit < units; unit++) score += output[unit] * hidden[at + unit];
@@ -69,11 +67,10 @@ export function fitPerceptron(examples: readonly Example[], { units, draws, deca
       outputSlopes[units] += error;
       for (let unit = 0; unit < units; unit++) {
         outputSlopes[unit] += error * hidden[at + unit];
-        errors[at + unit] = error * output[unit];
+        errors[at + unit] = hidden[at + unit] > 0 ? error * output[unit] : 0;
       }
     }
-    kernels.gateErrors(errors.byteOffset, hidden.byteOffset, batchSize);
-    kernels.addSlopes(errors.byteOffset, ...batch, slopes.byteOffset, inputs, units);
+    layers.addSlopes(hiddenLayer, slopes, input, errors);
     for (const optimiser of optimisers) optimiser.step(RATE * Math.min(first / 3000, 1 - first / drawn.length));
   }
 

@@ -11,30 +11,17 @@ import { evenlySpaced } from '../../../core/geometry/polyline';
 import { perAxis } from '../../../core/geometry/vec3';
 import { createVolume, cropped, paste } from '../../../core/image/volume';
 import type { Volume } from '../../../core/image/volume';
-import { seededRandom } from '../../../core/random';
 import { mean } from '../../../core/statistics';
 import type { Branch } from '../../../core/vessels/branches';
 import { nearestOnTubes } from '../../../core/vessels/nearest-on-tree';
 import type { ScoringModel } from '../../../workers/cardiac/tracking/scoring-model';
 import { writeTree } from '../../../workers/io/trees/tree-files';
+import { withNoise } from '../variants';
 import { FOLD_WEIGHTS, foldOf, openCase, readVolume, realHearts, trackedOnScan } from './cases';
 import { LANDMARKS, leaksOf, MAIN_ARTERIES, scoreArteries } from './landmarks';
 import type { ArteryScore } from './landmarks';
 
 const AGREES_MM = 2;
-
-function withNoise({ grid, voxels }: Volume): Volume {
-  const noise = Int16Array.from(
-    { length: 100_003 },
-    (
-      (normal) => () =>
-        Math.round(normal())
-    )(seededRandom(1).normal),
-  );
-  const noisy = createVolume(grid, Int16Array);
-  for (let n = 0; n < voxels.length; n++) noisy.voxels[n] = voxels[n] + noise[n % noise.length];
-  return noisy;
-}
 
 function crop(volume: Volume): Volume {
   return cropped(volume, paddedBox(volume.grid, { start: [0, 0, 0], end: volume.grid.size }, [-7, -5, -1]));

@@ -59,7 +59,7 @@ export function startedLater(place: Vec2, motion: Motion, angle: number): { plac
  * The shift at moment `t` for a millimetre of each kind of travel, from the place that best fits all views. About that
  * place, a change of motion does not move the smear, so place and motion can be fitted one at a time.
  */
-export function unitShifts(t: number): [crescent: number, star: number] {
+function unitShifts(t: number): [crescent: number, star: number] {
   const [cos, sin] = [Math.cos(Math.PI * t), Math.sin(Math.PI * t)];
   return [t * sin - cos / (2 * Math.PI), t * cos - sin / (2 * Math.PI)];
 }

@@ -12,7 +12,7 @@ import { DIRECTION_COUNT, ENVELOPES, MOTIONS, RIDGE_FILTERS } from './shapes';
 // ridges in twelve directions, and each shape is a sum of twelve shifted images: a generalised Hough transform. For
 // each shape, dynamic programming then finds the best path through a few layers.
 
-export const MOST_LAYERS = 7;
+const MOST_LAYERS = 7;
 const MOST_EVIDENCE = 21;
 const FULL_SCORE = DIRECTION_COUNT * MOST_EVIDENCE;
 /** A wide artery's ridge stands this high, as a share of the contrast between blood and fat. */

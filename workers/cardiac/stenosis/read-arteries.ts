@@ -4,6 +4,7 @@ import type { Branch, BranchId } from '../../../core/vessels/branches';
 import type { MotionSummary } from '../../../core/vessels/motion';
 import { asBranches } from '../../../core/vessels/tree';
 import type { VesselTree } from '../../../core/vessels/tree';
+import type { Grader } from '../../vessels/lumen/grading/grader';
 import { measureTree } from '../../vessels/lumen/measure-tree';
 import type { FitCache } from '../../vessels/lumen/measure-tree';
 import { readVessel } from '../../vessels/lumen/read-vessel';
@@ -14,6 +15,7 @@ import type { HeartSurvey } from '../anatomy/heart';
 import { CORONARY } from '../coronary-profile';
 import { circulationOf } from '../naming/circulation';
 import { acquisitionOf } from './acquisition';
+import FITTED from './grader.json';
 import { qualityOf } from './quality';
 
 /** A branch that leaves this near to its parent's end carries on from it. */
@@ -33,11 +35,20 @@ export interface ReadArteriesInput {
   motion?: MotionSummary;
   /** From the last analysis of this volume. */
   cache?: AnalysisCache;
+  /** Another than the product's, for scoring a patient who was left out of its fit. */
+  grader?: Grader;
+}
+
+/** What is known of the branches that carry on from this one's end. */
+export function daughtersOf<Known>(branch: Branch, known: Map<Branch, Known>): Known[] {
+  return [...known]
+    .filter(([child]) => child.parent === branch.id && originOn(branch, child).toEndMm < AT_END_MM)
+    .map(([, each]) => each);
 }
 
 export function readArteries(input: ReadArteriesInput): { analysis: TreeAnalysis; cache: AnalysisCache } {
   const list = asBranches(input.tree);
-  const { volume, survey = UNPLACED_HEART } = input;
+  const { volume, survey = UNPLACED_HEART, grader = FITTED } = input;
   const { psf, measured, cache } = measureTree(
     volume,
     list,
@@ -49,13 +60,11 @@ export function readArteries(input: ReadArteriesInput): { analysis: TreeAnalysis
   const [readings, byKey] = [new Map<Branch, Reading>(), new Map<string, Reading>()];
   for (const artery of measured.toReversed()) {
     const { branch } = artery;
-    const daughtersMm = [...readings]
-      .filter(([child]) => child.parent === branch.id && originOn(branch, child).toEndMm < AT_END_MM)
-      .map(([, { originReferenceMm }]) => originReferenceMm);
+    const daughtersMm = daughtersOf(branch, readings).map(({ originReferenceMm }) => originReferenceMm);
     const isOwn = (correction: { branch: BranchId }): boolean => correction.branch === branch.id;
     const own = { contours: contours.filter(isOwn), references: references.filter(isOwn) };
     const key = JSON.stringify([artery.key, branch.id, branch.name, own, daughtersMm]);
-    const reading = input.cache?.readings.get(key) ?? readVessel(psf, CORONARY, artery, own, daughtersMm);
+    const reading = input.cache?.readings.get(key) ?? readVessel(psf, CORONARY, grader, artery, own, daughtersMm);
     readings.set(branch, reading);
     byKey.set(key, reading);
   }
@@ -66,7 +75,8 @@ export function readArteries(input: ReadArteriesInput): { analysis: TreeAnalysis
     lesions: inOrder.flatMap(({ lesions }) => lesions).sort((a, b) => b.diameterStenosis - a.diameterStenosis),
     plaques: inOrder.flatMap(({ plaques }) => plaques),
     suspicious: inOrder.flatMap(({ suspicious }) => suspicious),
-    quality: qualityOf(psf),
+    // The pools may be the right heart's, which a pulmonary angiogram fills best.
+    quality: qualityOf({ ...psf, bloodHu: survey.heart?.bloodHu ?? psf.bloodHu }),
     heart,
     ...(heart === 'found'
       ? circulationOf(input.tree, survey.heart)

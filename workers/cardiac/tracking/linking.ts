@@ -1,13 +1,12 @@
 /** Where links are looked for, and how hard. */
 import { least, minIndex, sum } from 'd3-array';
 import { distance } from '../../../core/geometry/vec3';
-import { near } from '../../../core/statistics';
+import { near, probability } from '../../../core/statistics';
 import type { MinimalPaths } from '../../vessels/paths/minimal-paths';
 import type { RidgeField } from '../../vessels/paths/ridge-field';
 import { LEAST_EFFORT, linksFrom } from '../../vessels/tracking/links';
 import type { Link, LinkSearch } from '../../vessels/tracking/links';
 import type { Node, Piece, Pieces } from '../../vessels/tracking/pieces';
-import { probability } from '../../vessels/tracking/selection';
 import type { Heart } from '../anatomy/heart';
 import { GROOVE_REACH_MM, mainCoursesOf, placeOn } from './place';
 import type { Course } from './place';

@@ -1,7 +1,7 @@
 import { sort } from 'd3-array';
 import { fan, spokes } from '../../../core/geometry/directions';
 import { toPatient } from '../../../core/geometry/grid';
-import { distance, dot, indexPoint, moved, normalized, perpendiculars } from '../../../core/geometry/vec3';
+import { distance, dot, indexPoint, moved, normalized, perAxis, perpendiculars } from '../../../core/geometry/vec3';
 import type { PatientPoint, Vec3 } from '../../../core/geometry/vec3';
 import type { Sampler } from '../../../core/image/sampler';
 import type { Volume } from '../../../core/image/volume';
@@ -24,6 +24,7 @@ const LUNG_HU = -300;
 /** Bone and cartilage lie in tissue that is brighter than this. */
 const BRIGHTEST_TISSUE_HU = 130;
 const AXES = fan(24, [0, 0, 1], Math.PI / 2);
+const RINGS = new Map(AXES.map((axis) => [axis, spokes(8, perpendiculars(axis))]));
 const APART_MM = 2;
 
 /** Whether a voxel is on a crest, and has darker tissue but no lung on most sides. Steps are offsets to six voxels. */
@@ -39,39 +40,56 @@ function isSpot(voxels: Volume['voxels'], at: number, nearSteps: number[], farSt
   return true;
 }
 
-/** The points of a lattice that are as bright as blood, and may lie in a thin vessel. */
-function brightSpots({ grid, voxels }: Volume): PatientPoint[] {
+/** The one of `AXES` along which a voxel's brightness carries on best to both sides. Steps are the offsets along them. */
+function axisAt(voxels: Volume['voxels'], at: number, steps: number[]): Vec3 | undefined {
+  let axis: Vec3 | undefined;
+  let alongHu = 0.4 * voxels[at];
+  for (let n = 0; n < steps.length; n++) {
+    if (!(voxels[at + steps[n]] > alongHu && voxels[at - steps[n]] > alongHu)) continue;
+    axis = AXES[n];
+    alongHu = Math.min(voxels[at + steps[n]], voxels[at - steps[n]]);
+  }
+  return axis;
+}
+
+/** A point that is as bright as blood, and may lie in a thin vessel that runs roughly along `axis`. */
+interface Spot {
+  place: PatientPoint;
+  axis: Vec3;
+}
+
+function brightSpots({ grid, voxels }: Volume): Spot[] {
   const [width, height] = grid.size;
   const [is, js, ks] = voxelLattice(grid, LATTICE_MM, CLEAR_MM);
   const [nearSteps, farSteps] = [stridesOf(grid, LATTICE_MM), stridesOf(grid, CLEAR_MM)].map(([i, j, k]) =>
     [i, j * width, k * width * height].flatMap((step) => [step, -step]),
   );
-  const spots: PatientPoint[] = [];
+  const axisSteps = AXES.map((axis) =>
+    dot(
+      perAxis((n) => Math.round((CLEAR_MM * dot(axis, grid.axes[n])) / grid.spacing[n])),
+      [1, width, width * height],
+    ),
+  );
+  const spots: Spot[] = [];
   const searchRow = (j: number, k: number): void => {
     for (let n = 0, row = width * (j + height * k); n < is.length; n++) {
       const value = voxels[row + is[n]];
-      if (value >= BLOOD_HU.least && value <= BLOOD_HU.most && isSpot(voxels, row + is[n], nearSteps, farSteps))
-        spots.push(toPatient(grid, indexPoint(is[n], j, k)));
+      if (value < BLOOD_HU.least || value > BLOOD_HU.most || !isSpot(voxels, row + is[n], nearSteps, farSteps))
+        continue;
+      const axis = axisAt(voxels, row + is[n], axisSteps);
+      if (axis) spots.push({ place: toPatient(grid, indexPoint(is[n], j, k)), axis });
     }
   };
   for (const k of ks) for (const j of js) searchRow(j, k);
   return spots;
 }
 
-function tubeAt(sample: Sampler, spot: PatientPoint): TubePlace | undefined {
+function tubeAt(sample: Sampler, { place: spot, axis: rough }: Spot): TubePlace | undefined {
   const at = (from: Vec3, direction: Vec3, mm: number): number =>
     sample(from[0] + mm * direction[0], from[1] + mm * direction[1], from[2] + mm * direction[2]);
   const valueAt = (place: Vec3): number => sample(place[0], place[1], place[2]);
   const centreHu = valueAt(spot);
-  let rough: Vec3 | undefined;
-  let alongHu = 0.4 * centreHu;
-  for (const axis of AXES) {
-    const aheadHu = at(spot, axis, CLEAR_MM);
-    const bothHu = aheadHu > alongHu ? Math.min(aheadHu, at(spot, axis, -CLEAR_MM)) : aheadHu;
-    if (bothHu > alongHu) [rough, alongHu] = [axis, bothHu];
-  }
-  if (!rough) return undefined;
-  const ring = spokes(8, perpendiculars(rough));
+  const ring = RINGS.get(rough) ?? [];
   const around = ring.map((out) => at(spot, out, CLEAR_MM));
   const tissueHu = median(around);
   const contrastHu = centreHu - tissueHu;
@@ -99,7 +117,7 @@ export function calibrationPlaces(
   isInTerritory: (place: PatientPoint) => boolean,
 ): TubePlace[] {
   const tubes = brightSpots(volume)
-    .filter(isInTerritory)
+    .filter(({ place }) => isInTerritory(place))
     .flatMap((spot) => tubeAt(sample, spot) ?? []);
   const chosen: TubePlace[] = [];
   for (const tube of sort(tubes, ({ merit }) => -merit)) {

@@ -7,9 +7,8 @@ const LESION_EDGE = 0.08;
 export const LEAST_STENOSIS = 0.2;
 /** Two minimal lumens are two narrowings when the lumen between them regains this share of the lesser one's loss. */
 const SEPARATING_RECOVERY = 0.6;
-/** No lumen can be seen below this diameter, and where none is seen for this long the vessel is occluded. */
-const UNSEEN_MM = 0.5;
-const OCCLUDED_MM = 3;
+/** A vessel is occluded where it has lost this share of its diameter for this long. */
+export const SHUT = { loss: 0.98, lengthMm: 2 };
 
 /** The sections of a narrowing, by their numbers. */
 export interface Narrowing {
@@ -20,8 +19,8 @@ export interface Narrowing {
 
 export const lossOf = ({ diameterMm, referenceMm }: Section): number => 1 - diameterMm / referenceMm;
 
-export function narrowingsOf(sections: readonly Section[]): Narrowing[] {
-  const losses = sections.map(lossOf);
+/** `losses` are the shares of the diameter that each section has lost. */
+export function narrowingsOf(losses: readonly number[]): Narrowing[] {
   const within = (first: number, last: number): Narrowing[] => {
     if (last < first) return [];
     const minimalLumen = losses.indexOf(Math.max(...losses.slice(first, last + 1)), first);
@@ -40,8 +39,8 @@ export function narrowingsOf(sections: readonly Section[]): Narrowing[] {
   return spansOf(losses.map((loss) => loss > LESION_EDGE)).flatMap(([first, last]) => within(first, last));
 }
 
-/** Whether no lumen shows over several millimetres. One that the user drew counts. */
+/** Whether no lumen is left over some millimetres. One that the user drew counts. */
 export function isOccluded(sections: readonly Section[], { first, last }: Narrowing): boolean {
-  const unseen = sections.slice(first, last + 1).filter(({ diameterMm }) => diameterMm < UNSEEN_MM);
-  return unseen.length * STEP_MM >= OCCLUDED_MM;
+  const unseen = sections.slice(first, last + 1).filter((section) => lossOf(section) > SHUT.loss);
+  return unseen.length * STEP_MM >= SHUT.lengthMm;
 }

@@ -36,7 +36,7 @@ const DENSE_GAP_SECTIONS = 5;
 const FADING_SECTIONS = 3;
 const SHORTEST_RING_MM = 2;
 /** A shorter ring is calcium all round the lumen. */
-const SHORTEST_STENT_MM = 8.5;
+export const SHORTEST_STENT_MM = 8.5;
 /** A stent too narrow to look hollow is still this dense along nearly all its length. */
 const SOLID_STENT_HU = 550;
 /** In a narrower lumen, the blur of the struts fills the middle too. */

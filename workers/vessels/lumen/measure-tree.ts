@@ -61,20 +61,12 @@ function inflowFrom(psf: PsfNoiseModel, feeder: Tube, known: Map<string, Inflow>
 }
 
 /** Fits the lumen along every branch that `known` has no fit for. Parents come before their children. */
-export function measureTree(
-  volume: Volume,
+export function fitTree(
+  psf: PsfNoiseModel,
   tree: BranchList,
   profile: VesselProfile,
-  { slabs, isInTerritory }: Acquisition,
   known?: FitCache,
-): { psf: PsfNoiseModel; measured: MeasuredArtery[]; cache: FitCache } {
-  refuseStrayTree(volume, tree);
-  const usual = usualPsfOf(volume, slabs);
-  if (isSurelyNotHounsfield(usual.provenance))
-    throw new InputError(`${whyNotHounsfield(usual.provenance)} Measuring the lumen needs the original CT.`);
-  refuseForeignTree(usual, tree);
-  const calibration = known?.calibration ?? calibrated(volume, usual, isInTerritory);
-  const psf = { ...usual, ...calibration };
+): Omit<FitCache, 'calibration'> & { measured: MeasuredArtery[] } {
   const inflows = new Map<string, Inflow>();
   const fitted = (surroundings: Surroundings): Lumen => {
     const centreline = resampledCentreline(psf, profile, surroundings);
@@ -90,5 +82,24 @@ export function measureTree(
     lumens.set(key, lumen);
     return { branch, key, ...lumen };
   });
-  return { psf, measured, cache: { calibration, inflows, lumens } };
+  return { measured, inflows, lumens };
+}
+
+/** Calibrates on the scan, unless that is `known`, and fits the tree. One that is not this scan's is refused. */
+export function measureTree(
+  volume: Volume,
+  tree: BranchList,
+  profile: VesselProfile,
+  { slabs, isInTerritory }: Acquisition,
+  known?: FitCache,
+): { psf: PsfNoiseModel; measured: MeasuredArtery[]; cache: FitCache } {
+  refuseStrayTree(volume, tree);
+  const usual = usualPsfOf(volume, slabs);
+  if (isSurelyNotHounsfield(usual.provenance))
+    throw new InputError(`${whyNotHounsfield(usual.provenance)} Measuring the lumen needs the original CT.`);
+  refuseForeignTree(usual, tree);
+  const calibration = known?.calibration ?? calibrated(volume, usual, isInTerritory);
+  const psf = { ...usual, ...calibration };
+  const { measured, ...fits } = fitTree(psf, tree, profile, known);
+  return { psf, measured, cache: { calibration, ...fits } };
 }

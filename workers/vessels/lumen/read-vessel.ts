@@ -11,17 +11,17 @@ import type {
   WallPlaque,
 } from '../../../core/vessels/analysis';
 import type { VesselProfile } from '../profile';
-import { doubtOf } from './artefacts';
-import type { Doubt } from './artefacts';
-import { dipAt } from './dip';
 import { gradedSections } from './graded-sections';
 import type { GradedSections } from './graded-sections';
-import { isOccluded, lossOf, narrowingsOf } from './lesions';
+import { causeOf } from './grading/causes';
+import type { Grader } from './grading/grader';
+import { isOccluded, lossOf } from './lesions';
 import type { MeasuredArtery } from './measure-tree';
 import { Wall } from './plaque';
 import type { PsfNoiseModel } from './psf';
 import { spansOf } from './trend';
 import { rangeOf } from './uncertainty';
+import { verdictsOn } from './verdicts';
 
 export interface Reading {
   vessel: VesselAnalysis;
@@ -34,19 +34,13 @@ export interface Reading {
 
 /** An artery that is still this wide where its line ends goes on, or is blocked. Either way it was not followed. */
 const UNFINISHED_DIAMETER_MM = 2.5;
-/** A narrowing is graded below this doubt. It is under 1, since a false lesion does more harm than a flagged one. */
-const MOST_DOUBT = 0.92;
 /** Where this much is lost and no lesion is graded, the section is not assessed. */
 const UNASSESSED_LOSS = 0.25;
 /**
  * Such a narrowing is also pointed out if it seems obstructive, and either was nearly graded or lies in a wide artery.
  * Most arteries fade out where their line ends.
  */
-const SUSPICIOUS = { loss: 0.495, doubt: 1.2, wideMm: 2.5 };
-/** A narrowing is the user's own if their reference makes it this many times as deep. */
-const BY_REFERENCE = 1.5;
-/** Plaque runs on at each end for this share of the length over which it narrows the lumen. */
-const SHOULDER_SHARE = 0.3;
+const SUSPICIOUS = { loss: 0.495, chance: 0.1, wideMm: 2.5 };
 
 const commonestOf = (reasons: NotAssessedReason[]): NotAssessedReason | undefined =>
   greatest(
@@ -58,7 +52,8 @@ const commonestOf = (reasons: NotAssessedReason[]): NotAssessedReason | undefine
     ([, count]) => count,
   )?.[0];
 
-function stretchesOf({ marks, centreline }: MeasuredArtery, { sections, reasons }: GradedSections): Stretch[] {
+function stretchesOf({ course, sections, reasons, marks }: GradedSections): Stretch[] {
+  const { centreline } = course.lumen;
   const lengthMm = sections.at(-1)?.arcMm ?? 0;
   const extent = ([first, last]: [number, number]): Pick<Stretch, 'fromMm' | 'toMm'> => ({
     fromMm: Math.max(0, (first - 0.5) * centreline.stepMm),
@@ -81,26 +76,19 @@ function stretchesOf({ marks, centreline }: MeasuredArtery, { sections, reasons 
   return [...marked, ...unread];
 }
 
-/** The share of the narrowing at section `at` that artefacts might make. What the user has set is not doubted. */
-function doubtAt(graded: GradedSections, at: number): Doubt {
-  const { sections, signs, reasons, isDrawn, automaticMm } = graded;
-  const isByReference = lossOf(sections[at]) > BY_REFERENCE * lossOf({ ...sections[at], referenceMm: automaticMm[at] });
-  if (sections[at].assessed && (isDrawn[at] || isByReference)) return { share: 0, reason: reasons[at] };
-  return signs[at].gap ? { share: Infinity, reason: signs[at].gap } : doubtOf(graded, dipAt(graded, at));
-}
-
 /** `own` are this artery's corrections. `daughtersMm` are the references with which the branches that carry on from this one's end start. */
 export function readVessel(
   psf: PsfNoiseModel,
   profile: VesselProfile,
+  grader: Grader,
   measured: MeasuredArtery,
   own: Corrections,
   daughtersMm: number[],
 ): Reading {
   const { id, name } = measured.branch;
-  const graded = gradedSections(psf, profile, measured, own, daughtersMm);
-  const { sections, deviations, reasons, automaticMm } = graded;
-  const wall = new Wall(psf, measured, sections);
+  const graded = gradedSections(psf, profile, grader, measured, own, daughtersMm);
+  const { course, sections, reasons, automaticMm } = graded;
+  const wall = new Wall(graded);
   const placeOf = (first: number, middle: number, last: number): Place => {
     const [fromMm, toMm] = [Math.max(0, first - 1), Math.min(sections.length - 1, last + 1)].map(
       (n) => sections[n].arcMm,
@@ -111,26 +99,25 @@ export function readVessel(
 
   const [lesions, suspicious]: [Lesion[], SuspiciousStretch[]] = [[], []];
   const inLesion = sections.map(() => false);
-  const narrowings = narrowingsOf(sections);
-  for (const [m, narrowing] of narrowings.entries()) {
+  const { believed, doubted } = verdictsOn(graded);
+  for (const narrowing of doubted) {
+    const { first, minimalLumen: at, last, chance } = narrowing;
+    const reason = course.signs[at].gap ?? causeOf(course, narrowing) ?? reasons[at];
+    const isListed = chance > SUSPICIOUS.chance || sections[at].referenceMm >= SUSPICIOUS.wideMm;
+    if (isListed && lossOf(sections[at]) >= SUSPICIOUS.loss)
+      suspicious.push({ ...placeOf(first, at, last), reason, range: [0, rangeOf(sections[at])[1]] });
+    for (let n = first; n <= last; n++)
+      if (!course.signs[n].gap && reasons[n] !== 'small' && lossOf(sections[n]) >= UNASSESSED_LOSS)
+        [sections[n].assessed, reasons[n]] = [false, reason];
+  }
+  for (const [m, narrowing] of believed.entries()) {
     const { first, minimalLumen: at, last } = narrowing;
-    if (reasons[at] === 'small') continue;
-    const { share, reason } = doubtAt(graded, at);
-    const [low, high] = rangeOf(sections[at], deviations[at]);
-    if (share >= MOST_DOUBT) {
-      const isListed = share < SUSPICIOUS.doubt || sections[at].referenceMm >= SUSPICIOUS.wideMm;
-      if (isListed && lossOf(sections[at]) >= SUSPICIOUS.loss)
-        suspicious.push({ ...placeOf(first, at, last), reason, range: [0, high] });
-      for (let n = first; n <= last; n++)
-        if (sections[n].assessed && lossOf(sections[n]) >= UNASSESSED_LOSS)
-          [sections[n].assessed, reasons[n]] = [false, reason];
-      continue;
-    }
-    const shoulder = Math.round(SHOULDER_SHARE * (last - first));
-    const from = Math.max(inLesion.lastIndexOf(true) + 1, first - shoulder);
-    const to = Math.min((narrowings[m + 1]?.first ?? sections.length) - 1, last + shoulder);
+    const [low, high] = rangeOf(sections[at]);
+    const most = (believed[m + 1]?.first ?? sections.length) - 1;
+    const [from, to] = wall.extentOf(first, last, inLesion.lastIndexOf(true) + 1, most);
+    const plaque = wall.plaqueIn(from, at, to);
     inLesion.fill(true, from, to + 1);
-    for (let n = first; n <= last; n++) sections[n].assessed ||= !graded.signs[n].gap && reasons[n] !== 'small';
+    for (let n = first; n <= last; n++) sections[n].assessed ||= !course.signs[n].gap && reasons[n] !== 'small';
     const isShut = isOccluded(sections, narrowing);
     const diameterStenosis = isShut ? 100 : Math.min(99, 100 * lossOf(sections[at]));
     lesions.push({
@@ -142,15 +129,15 @@ export function readVessel(
       range: [low, Math.max(high, diameterStenosis)],
       areaStenosis: 100 * (1 - (1 - diameterStenosis / 100) ** 2),
       band: profile.bandOf(diameterStenosis),
-      calcified: measured.marks.slice(first, last + 1).includes('calcified'),
-      inStent: measured.marks[at] === 'stent',
-      plaque: wall.plaqueIn(from, at, to),
+      calcified: plaque.type !== 'non-calcified',
+      inStent: graded.marks[at] === 'stent',
+      plaque,
     });
   }
   const plaques = wall.thickenings(inLesion).map((span) => ({ ...placeOf(...span), plaque: wall.plaqueIn(...span) }));
 
   const lengthMm = sections.at(-1)?.arcMm ?? 0;
-  const stretches = stretchesOf(measured, graded);
+  const stretches = stretchesOf(graded);
   const endMm = Math.max(
     automaticMm.at(-1) ?? Infinity,
     median(sections.slice(-10).map(({ diameterMm }) => diameterMm)) || 0,

@@ -4,11 +4,13 @@ import { clamp, quantile } from '../../../core/statistics';
 import type { NotAssessedReason, Section } from '../../../core/vessels/analysis';
 import { keptAtCentre } from './blurred-disc';
 import type { Lumen } from './lumen';
-import { floorOf, isOutside } from './patch';
+import { isOutside } from './patch';
 import type { Plane } from './patch';
 import { SOFT_TISSUE_HU } from './priors';
 import { blurIn, sampleNoiseHu } from './psf';
 import type { PsfNoiseModel } from './psf';
+import { MIDDLE, RING, ringOf, ringsAround } from './rings';
+import type { Rings } from './rings';
 import { areaOf } from './sections';
 import { smoothed } from './trend';
 import {
@@ -37,12 +39,10 @@ export interface Signs {
   /** The logarithms of the blur here over the scanner's, and of the carried blood over the fitted one. */
   spread: number;
   dimness: number;
-  backgroundHu: number;
   middleHu: number;
   /** By how much the middle outshines most of what lies around the vessel. */
   standoutHu: number;
-  /** The image all round the healthy lumen's edge. */
-  edgeHu: Float32Array;
+  rings: Rings;
   /** How much calcium or metal there is, as a share of the blood. */
   denseShare: number;
   toBoundaryMm: number;
@@ -52,8 +52,6 @@ export interface Signs {
 
 /** A perivascular background that is brighter than this is a chamber on one side only. */
 const MUSCLE_HU = 130;
-/** Streaks darken fat to no purpose beyond this. */
-const DARKEST_FAT_HU = -130;
 /** A dense ring hides as much as this thickness of calcium would. Struts are thin and even, and calcium is neither. */
 const RING_MM = { stent: 0.4, calcified: 1.8 };
 /** The fit reads the wall this far beyond the lumen, and blur carries a neighbouring plane about as far. */
@@ -63,14 +61,6 @@ const NEAR_CAP = 0.95;
 /** A residual of this share of the contrast halves a section's say in the reference. So does calcium. */
 const HALF_SOUND = 0.2;
 const SOUND_BESIDE_CALCIUM = 0.5;
-
-// The image is read in the middle, and on two rings that lie these distances outside the healthy lumen.
-const SPOKES = 12;
-const RINGS_MM = [0.2, 1.5];
-const rings = { xs: new Float64Array(2 * SPOKES + 1), ys: new Float64Array(2 * SPOKES + 1) };
-const [COSINES, SINES] = [Math.cos, Math.sin].map((part) =>
-  Array.from({ length: SPOKES }, (_, n) => part((2 * Math.PI * n) / SPOKES)),
-);
 
 function gapAt(psf: PsfNoiseModel, plane: Plane, radiusMm: number, bloodHu: number): NotAssessedReason | undefined {
   const { interpolated, cappedAt = Infinity } = psf.provenance;
@@ -107,29 +97,18 @@ export function soundnessOf(psf: PsfNoiseModel, lumen: Lumen): number[] {
   });
 }
 
-function ringsAround(psf: PsfNoiseModel, section: Section, radiusMm: number): Float32Array {
-  for (let n = 0; n < 2 * SPOKES; n++) {
-    const mm = radiusMm + RINGS_MM[Math.floor(n / SPOKES)];
-    rings.xs[n] = mm * COSINES[n % SPOKES];
-    rings.ys[n] = mm * SINES[n % SPOKES];
-  }
-  const values = new Float32Array(rings.xs.length);
-  psf.samplePlane(section, rings, values);
-  for (let n = 0; n < values.length; n++) values[n] = Math.max(DARKEST_FAT_HU, values[n] || 0);
-  return values;
-}
-
-export function signsOf(psf: PsfNoiseModel, lumen: Lumen, sections: Section[], referenceMm: number[]): Signs[] {
+export function signsOf(psf: PsfNoiseModel, lumen: Lumen, sections: Section[]): Signs[] {
   const { centreline, fits, bloodHu, marks } = lumen;
+  const referenceMm = sections.map((section) => section.referenceMm);
   const { normal, boundariesMm } = psf.slabs;
   const [contrastsHu, unexplainedHu] = [contrastsOf(lumen), unexplainedOf(psf, lumen)];
   const around = sections.map((section, n) => ringsAround(psf, section, referenceMm[n] / 2));
   const middlesHu = smoothed(
-    around.map((values) => values[2 * SPOKES]),
+    around.map((values) => values[MIDDLE]),
     1.5,
   );
   const outsideHu = smoothed(
-    around.map((values) => quantile(values.subarray(SPOKES, 2 * SPOKES), 0.6)),
+    around.map((values) => quantile(ringOf(values, RING.near), 0.6)),
     1.5,
   );
   return fits.map(({ layers, unknowns: p, radiusDeviationMm }, n): Signs => {
@@ -146,10 +125,9 @@ export function signsOf(psf: PsfNoiseModel, lumen: Lumen, sections: Section[], r
       ovality: Math.sqrt(p[OVAL_A] ** 2 + p[OVAL_B] ** 2),
       spread: p[BLUR],
       dimness: layers === 'stent' ? 0 : Math.log(bloodHu[n] / p[BLOOD]),
-      backgroundHu: Math.max(p[BACKGROUND], floorOf(psf), DARKEST_FAT_HU),
       middleHu: middlesHu[n],
       standoutHu: middlesHu[n] - outsideHu[n],
-      edgeHu: around[n].subarray(0, SPOKES),
+      rings: around[n],
       denseShare: (denseMm2 * p[DENSITY]) / (healthyMm2 * contrastsHu[n]),
       toBoundaryMm: boundariesMm.reduce((least, mm) => Math.min(least, Math.abs(mm - heightMm)), Infinity),
       gap: gapAt(psf, plane, Math.max(centreline.radii[n], radiusMm), bloodHu[n]),

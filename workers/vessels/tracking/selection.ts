@@ -1,6 +1,6 @@
 import { group } from 'd3-array';
 import FlatQueue from 'flatqueue';
-import { clamp } from '../../../core/statistics';
+import { clamp, probability } from '../../../core/statistics';
 import type { RidgeField } from '../paths/ridge-field';
 import type { Link } from './links';
 import type { Node, Piece } from './pieces';
@@ -53,8 +53,6 @@ const PRICE_MM = { branch: 2, root: 5 };
 const COST_PER_GAP_MM = 0.08;
 /** No route is followed beyond this cost. */
 const DEAREST = 35;
-
-export const probability = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
 
 /** Minus the log of the probability. */
 const surprise = (logOdds: number): number => Math.log1p(Math.exp(-logOdds));

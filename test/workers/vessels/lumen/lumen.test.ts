@@ -165,11 +165,13 @@ describe('the lumen', () => {
     expect(() => read(tubeScan({ bedHu: 964, blood: () => 1404 }))).toThrow(/not in Hounsfield units/);
   });
 
-  it('grades nothing in a vessel that barely stands out from muscle', () => {
+  it('calls a vessel that barely stands out from muscle faint, and gives its stenosis a wide range', () => {
     const { lesions, vessels } = read(
       tubeScan({ radius: narrowed(50, 8, 1), bedHu: 90, blood: () => 210, noiseHu: 10 }),
     );
-    expect([lesions, vessels[0].band]).toEqual([[], null]);
+    const [[low, high]] = lesions.map(({ range }) => range);
+    expect([lesions.length, low < 50, high > 50, high - low > 20]).toEqual([1, true, true, true]);
+    expect(kindsOf(vessels[0])).toContain('faint');
   });
 
   it('bands stenoses as CAD-RADS 2.0 does', () => {

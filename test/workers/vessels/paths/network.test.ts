@@ -2,7 +2,8 @@ import { range } from 'd3-array';
 import { expect, it } from 'vitest';
 import type { Vec3 } from '../../../../core/geometry/vec3';
 import { seededRandom } from '../../../../core/random';
-import { applyNetwork, CELL, floorOf, LAYERS, weightCount } from '../../../../workers/vessels/paths/network';
+import { weightCount } from '../../../../workers/imaging/networks/convolution';
+import { applyNetwork, CELL, floorOf, LAYERS } from '../../../../workers/vessels/paths/network';
 
 it('gives, plane by plane, what a plain convolution of the open cells gives', () => {
   const { normal, uniform } = seededRandom(1);
