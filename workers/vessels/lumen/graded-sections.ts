@@ -49,7 +49,7 @@ const SHUT_LOSS = 0.995;
  * The networks pull each grade towards the usual one. The fit does not, but errs more in a poor image. So the fit gets a
  * share of the say, which is larger where the healthy widths hardly scatter, and goes no further than `mostLoss`.
  */
-const FIT_SAY = { always: 0.35, whereEven: 0.2, evenToUneven: [0.02, 0.05], mostLoss: 0.2 } as const;
+const FIT_SAY = { always: 0.35, whereEven: 0.3, evenToUneven: [0.02, 0.05], mostLoss: 0.2 } as const;
 
 function blendedLoss(section: Section, { loss }: Estimate, scatter: number): number {
   const { always, whereEven, evenToUneven, mostLoss } = FIT_SAY;
