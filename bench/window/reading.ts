@@ -63,7 +63,8 @@ export async function measureCalcium(timed: TimedApp): Promise<void> {
 
 export async function measureMaskTree(timed: TimedApp): Promise<void> {
   await showPanel(timed.page, 'Segment');
+  await timed.page.getByLabel('The mask to take centrelines from').selectOption({ label: 'Vessels' });
   await timed.job('find the centrelines of the mask', () =>
-    timed.press(pressOf(timed, 'Centrelines of the mask'), 'untilShown', '[role=treeitem]'),
+    timed.press(pressOf(timed, 'Centrelines of'), 'untilShown', '[role=treeitem]'),
   );
 }
