@@ -14,7 +14,7 @@ import type { Lesson } from './fitting/lessons';
 import type { Training } from './fitting/train';
 import { FOLD_COUNT } from './folds';
 
-const BATCHES = 3;
+const BATCHES = 2;
 const SEEDS = [...range(5001, 5035), ...range(5101, 5117)].map(String);
 const BOTH = { rate: 0.004, decay: 0.2 };
 /** Real artefacts are few, so the judge is shown them through much noise, lest it learn them by heart. */

@@ -46,7 +46,7 @@ const VEIN_WEIGHT = 3;
 const BLANK: Perceptron = { hidden: [], output: [0] };
 
 export function lessonOf(
-  { volume, truth, landmarks = [] }: Case,
+  { volume, truth, landmarks = [], known: given }: Case & { known?: KnownVessels },
   heart: Heart,
   fold: number,
   network: number[][],
@@ -56,7 +56,7 @@ export function lessonOf(
   const features = new Map<Node, Float32Array>();
   for (const piece of proposal.grow())
     sectionFeatures(piece, field, heart).forEach((row, n) => features.set(piece[n], Float32Array.from(row)));
-  const known = truth ? phantomVessels(truth) : markedVessels(landmarks, pieces);
+  const known = given ?? (truth ? phantomVessels(truth) : markedVessels(landmarks, pieces));
   return { fold, weight: truth ? 1 : REAL_WEIGHT, heart, pieces, features, known, ...labelsOf(pieces.all, known) };
 }
 

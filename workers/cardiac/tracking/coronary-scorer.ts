@@ -15,7 +15,7 @@ import type { Site } from './site';
  */
 const DOUBT = { perGapMm: 0.05, perSign: 1 };
 /** In log odds. To lose a main artery's faint end is a worse fault than to run on too far. */
-const TRUST_IN_A_TRUNK = 1;
+const TRUST_IN_A_TRUNK = 0.5;
 const FREE_WIDENING = 0.15;
 
 export function joinScorer(scoring: Pick<ScoringModel, 'join' | 'ostium'>, site: Site): Scorer['join'] {

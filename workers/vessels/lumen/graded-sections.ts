@@ -39,22 +39,24 @@ export interface GradedSections {
 const LEAST_LEGIBLE = 0.35;
 /** That is worked out at every so many sections. */
 const TRIAL_STRIDE = 4;
-/** A branch's first sections lie in its parent, whose calcium is not fitted there. */
+/** Where the middle of the lumen is this much brighter than blood, calcium or metal hides it. */
 const CALCIUM_OVER_BLOOD = 1.25;
 const FOLLOWING_SECTIONS = 4;
 /** A lumen that is shut still needs a size to divide by. */
 const SHUT_LOSS = 0.995;
 
 /**
- * The networks pull each grade towards the usual one. The fit does not, but errs more in a poor image. So the fit gets a
- * share of the say, which is larger where the healthy widths hardly scatter, and goes no further than `mostLoss`.
+ * The networks pull each grade towards the usual one, which overrates a mild lesion. The fit does not, but errs more in a poor
+ * image. So the fit gets a share of the say, which is larger in a mild lesion and where the healthy widths hardly scatter.
  */
-const FIT_SAY = { always: 0.35, whereEven: 0.3, evenToUneven: [0.02, 0.05], mostLoss: 0.2 } as const;
+const FIT_SAY = { always: 0.35, whereEven: 0.3, whereMild: 0.3 };
+const EVEN_TO_UNEVEN = [0.02, 0.05] as const;
+const MILD_TO_SEVERE = [0.35, 0.5] as const;
+/** A fit that differs by more than this share of the diameter counts for no more. */
+const MOST_DISSENT = 0.2;
 
-function blendedLoss(section: Section, { loss }: Estimate, scatter: number): number {
-  const { always, whereEven, evenToUneven, mostLoss } = FIT_SAY;
-  const say = always + whereEven * taper(scatter, ...evenToUneven);
-  return loss + say * clamp(Math.max(0, lossOf(section)) - loss, -mostLoss, mostLoss);
+function blendedLoss(section: Section, { loss }: Estimate, say: number): number {
+  return loss + say * clamp(Math.max(0, lossOf(section)) - loss, -MOST_DISSENT, MOST_DISSENT);
 }
 
 /** Within a candidate, the grader's estimate corrects the fitted size. */
@@ -62,10 +64,13 @@ function regraded(course: Course, estimates: Estimate[], candidates: Candidate[]
   const { sections } = course;
   const graded = sections.map((section) => ({ ...section }));
   for (const { first, minimalLumen, last, isShut } of candidates) {
-    const { scatter } = cluesAt(course, minimalLumen);
+    const say =
+      FIT_SAY.always +
+      FIT_SAY.whereEven * taper(cluesAt(course, minimalLumen).scatter, ...EVEN_TO_UNEVEN) +
+      FIT_SAY.whereMild * taper(estimates[minimalLumen].loss, ...MILD_TO_SEVERE);
     for (const n of range(first, last + 1)) {
       const { referenceMm } = sections[n];
-      const loss = isShut && estimates[n].shut > 0.5 ? SHUT_LOSS : blendedLoss(sections[n], estimates[n], scatter);
+      const loss = isShut && estimates[n].shut > 0.5 ? SHUT_LOSS : blendedLoss(sections[n], estimates[n], say);
       graded[n] = withArea(sections[n], areaOf(referenceMm * (1 - loss)));
       graded[n].deviationMm = referenceMm * estimates[n].deviation;
     }
@@ -90,9 +95,14 @@ export function gradedSections(
     const clues = cluesAt(course, Math.min(signs.length - 1, Math.max(insideParent, n + TRIAL_STRIDE / 2)));
     return { scatter: clues.scatter, ...legibilityOf(clues, grader.hazards) };
   });
+  const legibleAt = (n: number): number => trials[clamp(Math.floor(n / TRIAL_STRIDE), 0, trials.length - 1)].chance;
   const candidates = candidatesOf(estimates)
     .filter(({ minimalLumen }) => minimalLumen >= insideParent)
-    .map((own) => ({ ...own, chance: discounted(own.chance, trials[Math.floor(own.minimalLumen / TRIAL_STRIDE)]) }));
+    .map((own) => {
+      // Nothing shows inside a long occlusion, so the artery at its two ends speaks for it.
+      const legible = own.isShut ? Math.min(legibleAt(own.first), legibleAt(own.last)) : legibleAt(own.minimalLumen);
+      return { ...own, chance: discounted(own.chance, legible) };
+    });
   const sections = withContours(regraded(course, estimates, candidates), contours);
   const isDrawn = widened(
     sections.map(({ corrected }) => corrected),
@@ -107,7 +117,7 @@ export function gradedSections(
     const { scatter, chance, reason } = trials[Math.floor(n / TRIAL_STRIDE)];
     const gap = isDrawn[n] && signs[n].gap !== 'interpolated' ? undefined : signs[n].gap;
     const isSmall = Math.max(referenceMm[n], automaticMm[n]) < leastGradedDiameterMm;
-    const isInCalcium = n < insideParent && signs[n].middleHu > CALCIUM_OVER_BLOOD * signs[n].bloodHu;
+    const isInCalcium = signs[n].middleHu > CALCIUM_OVER_BLOOD * signs[n].bloodHu;
     const objection = isSwollen[n] ? 'strayed' : isInCalcium ? 'blooming' : undefined;
     section.referenceMm = referenceMm[n];
     if (isDrawn[n]) section.deviationMm = DRAWN_DEVIATION * referenceMm[n];

@@ -39,7 +39,8 @@ export interface Disease {
 function narrowingOf(lengthMm: number, loss: number, { between, uniform }: Random): Disease['narrowing'] {
   const half = (lengthMm / 2) * (uniform() < 0.8 ? 1 : between(0.6, 1));
   const peakMm = uniform() < 0.6 ? 0 : half * between(-0.4, 0.4);
-  const flatness = loss === 1 ? between(1.6, 4) : uniform() < 0.8 ? 1 : Math.exp(between(0, 2) ** 2 / 1.6);
+  // An occlusion's stumps may be tapered or blunt.
+  const flatness = loss === 1 ? Math.exp(between(0.5, 5)) : uniform() < 0.8 ? 1 : Math.exp(between(0, 2) ** 2 / 1.6);
   const pointedness = uniform() < 0.75 ? 1 : between(0.7, 2);
   return (mm) => Math.min(1, flatness * bell(mm - peakMm, mm < peakMm ? half + peakMm : half - peakMm) ** pointedness);
 }
@@ -64,7 +65,7 @@ function depositsOf(lengthMm: number, lostMm: number, angle: number, { between, 
 export function randomDisease(radiusMm: number, random: Random): Disease {
   const { between, uniform } = random;
   const draw = uniform();
-  const [isStent, isInWall, isShut] = [draw < 0.06, draw >= 0.06 && draw < 0.24, draw > 0.9];
+  const [isStent, isInWall, isShut] = [draw < 0.06, draw >= 0.06 && draw < 0.24, draw > 0.87];
   const isOpen = isInWall || (isStent && uniform() < 0.55);
   const loss = isShut ? 1 : isOpen ? 0 : uniform() < 0.5 ? between(0.15, 0.92) : between(0.35, 0.92);
   const usualMm = uniform() < 0.7 ? between(6, 16) : 3.5 * Math.exp(between(0, 2.1));
@@ -72,7 +73,9 @@ export function randomDisease(radiusMm: number, random: Random): Disease {
     ? between(10, 24)
     : isInWall
       ? 3 * Math.exp(between(0, 1.8))
-      : Math.max(isShut ? 7 : 0, usualMm);
+      : isShut
+        ? 7 * Math.exp(between(0, 1.3))
+        : usualMm;
   const angle = between(0, 2 * Math.PI);
   const hasCalcium = !isStent && uniform() < (isShut ? 0.2 : 0.45);
   const remodelling = isInWall ? between(1.2, 2.1) : hasCalcium || uniform() < 0.55 ? between(0.85, 1.55) : 1;

@@ -109,7 +109,8 @@ export function calibratedGrader(lessons: Lesson[], fitted: Omit<Grader, 'wideni
   const errors = lesions.flatMap(({ loss, call, isPlanted }) =>
     call?.isGraded && !isPlanted ? [Math.abs(call.loss - loss) / call.deviation] : [],
   );
-  const severe = lesions.filter(({ loss }) => loss >= MUST_SHOW);
+  // An occlusion is faint in itself, which tells nothing of the image.
+  const severe = lesions.filter(({ loss }) => loss >= MUST_SHOW && loss < 1);
   return {
     widening: short(quantile(errors, 0.9) / RANGE_DEVIATIONS),
     hazards: hazardsOf(

@@ -23,6 +23,7 @@ import { valueIn } from '../../../../workers/vessels/lumen/patch';
 import { SOFT_TISSUE_HU } from '../../../../workers/vessels/lumen/priors';
 import type { Calibration, Slabs } from '../../../../workers/vessels/lumen/psf';
 import { STEP_MM } from '../../../../workers/vessels/lumen/resampled-centreline';
+import { occlude } from '../../occlusions';
 import type { Subject } from '../subjects';
 import { blankOf, blurred, draw } from './canvas';
 import { randomDisease } from './disease';
@@ -34,6 +35,8 @@ import { shake } from './shake';
 const LEAST_DIAMETER_MM = 1.6;
 /** What lies at the floor of a clipped scan is fat, a little under it. */
 const UNDER_FLOOR_HU = 35;
+/** A plug's round ends reach this far beyond its line. */
+const STUMP_SECTIONS = 4;
 const SHAKEN_EVERY_MM = 55;
 
 function knownOf(lesion: CohortLesion): Known {
@@ -105,6 +108,27 @@ function plant(
   return { position: sections[middle].centre, truths, isPlanted: true };
 }
 
+/** An occlusion by other code than `plant`, so that neither's look is learnt. Its plaque is not known. */
+function plug(volume: Volume, { sections }: Course, own: number[], random: Random): Known {
+  const inner = own.slice(STUMP_SECTIONS, -STUMP_SECTIONS).map((n) => sections[n]);
+  occlude(
+    volume,
+    { points: inner.map(({ centre }) => centre), radii: inner.map(({ diameterMm }) => diameterMm / 2) },
+    random,
+  );
+  const truth = {
+    loss: 1,
+    depth: 1,
+    bulk: 1,
+    softMm2: NaN,
+    calciumMm2: 0,
+    hasCalcium: 0,
+    remodelling: NaN,
+    isStent: 0,
+  };
+  return { position: inner[inner.length >> 1].centre, truths: own.map(() => truth), isPlanted: true };
+}
+
 function plantAlong(volume: Volume, course: Course, known: Known[], random: Random): void {
   const { sections, lumen } = course;
   for (let from = lumen.centreline.insideParent + Math.floor(random.between(-6, 30)); from < sections.length;) {
@@ -122,7 +146,8 @@ function plantAlong(volume: Volume, course: Course, known: Known[], random: Rand
       known.every(
         ({ position, truths }) => distance(position, middle.centre) > (STEP_MM * (truths.length + own.length)) / 2 + 1,
       );
-    if (isFree) known.push(plant(volume, course, own, disease, random));
+    const isPlug = disease.loss === 1 && random.uniform() < 0.4;
+    if (isFree) known.push(isPlug ? plug(volume, course, own, random) : plant(volume, course, own, disease, random));
     from += Math.floor(isFree ? own.length + random.between(4, 50) : random.between(2, 10));
   }
 }

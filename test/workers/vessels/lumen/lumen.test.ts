@@ -104,6 +104,12 @@ describe('the lumen', () => {
     expect(lesions).toMatchObject([{ diameterStenosis: 100, band: '100' }]);
   });
 
+  it('calls a long plug with blunt stumps an occlusion', () => {
+    const radius = (z) => (Math.abs(z - 30) < 10 ? 0 : 1.6);
+    const { lesions } = read(tubeScan({ radius, paint: (x, y) => (Math.hypot(x, y) < 2.1 ? 60 : undefined) }));
+    expect(lesions).toMatchObject([{ diameterStenosis: 100 }]);
+  });
+
   it('does not take a stair-step artefact for a stenosis', () => {
     const centreX = (z) => (z < 31 ? -1.2 : 1.2);
     const paint = (x, y) => (y > 5 + 0.3 * x ? 100 : undefined);
@@ -165,13 +171,11 @@ describe('the lumen', () => {
     expect(() => read(tubeScan({ bedHu: 964, blood: () => 1404 }))).toThrow(/not in Hounsfield units/);
   });
 
-  it('calls a vessel that barely stands out from muscle faint, and gives its stenosis a wide range', () => {
+  it('grades nothing in a vessel that barely stands out from muscle', () => {
     const { lesions, vessels } = read(
       tubeScan({ radius: narrowed(50, 8, 1), bedHu: 90, blood: () => 210, noiseHu: 10 }),
     );
-    const [[low, high]] = lesions.map(({ range }) => range);
-    expect([lesions.length, low < 50, high > 50, high - low > 20]).toEqual([1, true, true, true]);
-    expect(kindsOf(vessels[0])).toContain('faint');
+    expect([lesions, vessels[0].band]).toEqual([[], null]);
   });
 
   it('bands stenoses as CAD-RADS 2.0 does', () => {

@@ -30,10 +30,10 @@ export function candidatesOf(estimates: Estimate[]): Candidate[] {
       }
   return narrowingsOf(losses).map((narrowing) => {
     const { first, minimalLumen, last } = narrowing;
-    return {
-      ...narrowing,
-      chance: max(near(estimates, minimalLumen, 2), ({ narrowed }) => narrowed) ?? 0,
-      isShut: estimates.slice(first, last + 1).filter(({ shut }) => shut > 0.5).length * STEP_MM >= SHUT.lengthMm,
-    };
+    const shut = estimates.slice(first, last + 1).filter((estimate) => estimate.shut > 0.5);
+    const isShut = shut.length * STEP_MM >= SHUT.lengthMm;
+    // An occlusion has no one narrowest place.
+    const telling = isShut ? shut : near(estimates, minimalLumen, 2);
+    return { ...narrowing, chance: max(telling, ({ narrowed }) => narrowed) ?? 0, isShut };
   });
 }

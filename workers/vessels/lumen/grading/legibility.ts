@@ -70,6 +70,6 @@ export function legibilityOf(clues: Clues, weights: Clues): Legibility {
 }
 
 /** Where true stenoses seldom show, what looks like one is more often an artefact. So its odds fall in that proportion. */
-export function discounted(chance: number, legibility: Legibility): number {
-  return (chance * legibility.chance) / (chance * legibility.chance + 1 - chance);
+export function discounted(chance: number, legibleChance: number): number {
+  return (chance * legibleChance) / (chance * legibleChance + 1 - chance);
 }
