@@ -19,9 +19,11 @@ export default async function windowSuite(bench: Bench): Promise<void> {
   for (const copies of bench.large ? [1, 10] : [1]) {
     await TimedApp.run(await writeScan(bench.scratch, 'heart', heart, copies), bench, async (timed) => {
       await measureViewing(timed, { withPeer: copies === 1 });
+      // Ten hearts in a stack are taken for no heart. The suite of the moving heart reads a large one.
+      if (copies > 1) return;
       await measureCoronaries(timed);
       await measureReport(timed);
-      if (copies === 1) await measureReopening(timed, REOPENINGS);
+      await measureReopening(timed, REOPENINGS);
     });
     await TimedApp.run(await writeScan(bench.scratch, 'head', head, copies), bench, async (timed) => {
       await open(timed);
