@@ -176,6 +176,7 @@ describe('the lumen', () => {
       tubeScan({ radius: narrowed(50, 8, 1), bedHu: 90, blood: () => 210, noiseHu: 10 }),
     );
     expect([lesions, vessels[0].band]).toEqual([[], null]);
+    expect(kindsOf(vessels[0])).toContain('faint');
   });
 
   it('bands stenoses as CAD-RADS 2.0 does', () => {
