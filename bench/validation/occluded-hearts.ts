@@ -2,7 +2,6 @@
  * `npx tsx bench/validation/occluded-hearts.ts` occludes the main arteries of the ten real hearts, and tracks and grades
  * them again, each with the weights that were fitted without that patient. Run `tracking/fit.ts` first.
  */
-import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { evenlySpaced, lengthOf, nearestIndex } from '../../core/geometry/polyline';
 import type { Tube } from '../../core/geometry/polyline';
@@ -11,15 +10,14 @@ import { mean } from '../../core/statistics';
 import { nearestOnTubes } from '../../core/vessels/nearest-on-tree';
 import { asBranches } from '../../core/vessels/tree';
 import type { VesselTree } from '../../core/vessels/tree';
-import type { ScoringModel } from '../../workers/cardiac/tracking/scoring-model';
 import { growTrees } from '../../workers/cardiac/tracking/tracker';
 import { occlude, plugIn } from './occlusions';
 import { leftOut } from './stenosis/folds';
 import { gradingsOf, read, shareOf } from './stenosis/scores';
 import type { Grading } from './stenosis/scores';
 import { openSubject } from './stenosis/subjects';
-import { FOLD_WEIGHTS, foldOf, realHearts } from './tracking/cases';
-import { MAIN_ARTERIES } from './tracking/landmarks';
+import { foldOf, readFoldWeights, realHearts } from './tracking/cases';
+import { isMain } from './tracking/landmarks';
 
 const ROUNDS = [1, 2];
 
@@ -30,11 +28,11 @@ function goesBeyond(tree: VesselTree, { points }: Tube, plug: Tube): boolean {
   return mean(beyond.map((place) => Number(onTree(place).distanceMm < 2))) > 0.6;
 }
 
-const weights = JSON.parse(readFileSync(FOLD_WEIGHTS, 'utf8')) as ScoringModel[];
+const weights = readFoldWeights();
 const outcomes: (Grading & { isCrossed: boolean })[] = [];
 for (const folder of realHearts()) {
   const [name, subject] = [basename(folder), leftOut(await openSubject(folder, {}), folder)];
-  const arteries = asBranches(subject.tree).branches.filter((branch) => MAIN_ARTERIES.includes(branch.name ?? ''));
+  const arteries = asBranches(subject.tree).branches.filter(isMain);
   for (const round of ROUNDS) {
     const random = seededRandom(10 * Number(name) + round);
     const volume = { ...subject.volume, voxels: subject.volume.voxels.slice() };

@@ -9,6 +9,7 @@ import { EMPTY_TREE } from '../../../core/vessels/tree';
 import type { VesselTree } from '../../../core/vessels/tree';
 import { treeAsScanned } from '../../../workers/cardiac/motion/as-scanned';
 import { correctMotion } from '../../../workers/cardiac/motion/correct-motion';
+import type { ScoringModel } from '../../../workers/cardiac/tracking/scoring-model';
 import { trackTree } from '../../../workers/cardiac/tracking/track';
 import type { TrackOptions } from '../../../workers/cardiac/tracking/track';
 import { openScan } from '../../../workers/io/scans/open';
@@ -46,6 +47,8 @@ export const foldOf = (heart: string): number => FOLDS.findIndex((fold) => fold.
 
 /** Where `fit.ts` leaves the weights fitted without each fold. */
 export const FOLD_WEIGHTS = 'results/tracking-folds.json';
+
+export const readFoldWeights = (): ScoringModel[] => JSON.parse(readFileSync(FOLD_WEIGHTS, 'utf8')) as ScoringModel[];
 
 export const context: JobContext = quietContext(inlineExecutor(pool));
 

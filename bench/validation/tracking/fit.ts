@@ -19,7 +19,7 @@ import { phantomSource, realSource } from './cubes';
 import { lessonOf, linked } from './examples';
 import { modelFitter, sectionFitter } from './fit-model';
 import type { KnownVessels } from './known-vessels';
-import { MAIN_ARTERIES } from './landmarks';
+import { isMain } from './landmarks';
 import { fitNetwork } from './network-fitter';
 
 /** The network learns from phantoms first. Its pieces through the landmarks are then the real hearts' centrelines. */
@@ -34,7 +34,7 @@ const random = seededRandom(1);
 
 function occludeMain(volume: Volume, arteries: (Tube & { name: string | null })[], share: number): void {
   for (const artery of arteries) {
-    const plug = MAIN_ARTERIES.includes(artery.name ?? '') && random.uniform() < share && plugIn(artery, random);
+    const plug = isMain(artery) && random.uniform() < share && plugIn(artery, random);
     if (plug) occlude(volume, plug, random);
   }
 }

@@ -21,7 +21,9 @@ export interface MarkedVessel {
 }
 
 export const LANDMARKS = marked as unknown as Record<string, MarkedVessel[]>;
-export const MAIN_ARTERIES: string[] = ['LAD', 'LCX', 'RCA'];
+const MAIN_ARTERIES = ['LAD', 'LCX', 'RCA'];
+
+export const isMain = ({ name }: { name: string | null }): boolean => MAIN_ARTERIES.includes(name ?? '');
 
 const HIT_MM = 2.5;
 const SMEARED_HIT_MM = 6;
@@ -59,7 +61,7 @@ export function scoreArteries(heart: string, branches: Line[]): ArteryScore[] {
       return {
         name,
         hits,
-        isFollowed: MAIN_ARTERIES.includes(name) ? hits[hits.length - 1] && share >= 0.8 : share > 0.5,
+        isFollowed: isMain({ name }) ? hits[hits.length - 1] && share >= 0.8 : share > 0.5,
         isNamed:
           found.length > 0 && 2 * found.filter(({ tube }) => branches[tube].name === name).length >= found.length,
       };

@@ -26,7 +26,7 @@ import { context, openCase, readVolume, tracked } from './cases';
 import { phantomVessels } from './known-vessels';
 import type { PhantomTruth } from './cases';
 import { heldOutOptions } from '../held-out';
-import { MAIN_ARTERIES } from './landmarks';
+import { isMain } from './landmarks';
 
 const SEEDS = { first: 6001, count: 34 };
 /** A tree leaks if this much of it lies in another blood-filled structure, more than 1 mm outside every artery. */
@@ -110,7 +110,6 @@ const means = (all: CentrelineScores[]): string =>
   (['ov', 'of', 'ot', 'aiMm'] as const)
     .map((key) => mean(all.flatMap((scores) => scores[key] ?? [])).toFixed(3))
     .join(', ');
-const isMain = ({ name }: { name: string | null }): boolean => MAIN_ARTERIES.includes(name ?? '');
 for (const [key, within] of [
   ['branches', 'their radius'],
   ['inSmear', 'their smear'],

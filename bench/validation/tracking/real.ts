@@ -3,7 +3,6 @@
  * against their landmarks, each with the weights that `fit.ts` fitted without that patient. `--stability` also tracks
  * altered copies of each, and `--trees` saves the trees.
  */
-import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { paddedBox, subGrid } from '../../../core/geometry/box';
@@ -14,11 +13,10 @@ import type { Volume } from '../../../core/image/volume';
 import { mean } from '../../../core/statistics';
 import type { Branch } from '../../../core/vessels/branches';
 import { nearestOnTubes } from '../../../core/vessels/nearest-on-tree';
-import type { ScoringModel } from '../../../workers/cardiac/tracking/scoring-model';
 import { writeTree } from '../../../workers/io/trees/tree-files';
 import { withNoise } from '../variants';
-import { FOLD_WEIGHTS, foldOf, openCase, readVolume, realHearts, trackedOnScan } from './cases';
-import { LANDMARKS, leaksOf, MAIN_ARTERIES, scoreArteries } from './landmarks';
+import { foldOf, openCase, readFoldWeights, readVolume, realHearts, trackedOnScan } from './cases';
+import { isMain, LANDMARKS, leaksOf, scoreArteries } from './landmarks';
 import type { ArteryScore } from './landmarks';
 
 const AGREES_MM = 2;
@@ -41,17 +39,17 @@ function padded(volume: Volume): Volume {
 function agreement(one: Branch[], other: Branch[]): number {
   const hits = (from: Branch[], to: Branch[]): boolean[] => {
     const onOther = nearestOnTubes(to);
-    const main = from.filter(({ name }) => MAIN_ARTERIES.includes(name ?? ''));
+    const main = from.filter(isMain);
     return main.flatMap(({ points }) => evenlySpaced(points, 1)).map((point) => onOther(point).distanceMm < AGREES_MM);
   };
   return mean([...hits(one, other), ...hits(other, one)].map(Number));
 }
 
 const namesOf = (branches: Branch[]): string[] => branches.flatMap(({ name }) => name ?? []).sort();
-const mainNamesOf = (branches: Branch[]): string[] => namesOf(branches).filter((name) => MAIN_ARTERIES.includes(name));
+const mainNamesOf = (branches: Branch[]): string[] => namesOf(branches.filter(isMain));
 const count = (flags: boolean[]): string => `${flags.filter(Boolean).length} of ${flags.length}`;
 
-const weights = JSON.parse(readFileSync(FOLD_WEIGHTS, 'utf8')) as ScoringModel[];
+const weights = readFoldWeights();
 const arteries: ArteryScore[] = [];
 const leaks: boolean[] = [];
 const changes = new Map<string, { agreement: number; hasSameMain: boolean; hasSameNames: boolean }[]>();
@@ -73,9 +71,7 @@ for (const folder of realHearts().filter((path) => chosen.length === 0 || chosen
   arteries.push(...scores);
   leaks.push(leaked.length > 0);
   const faults = scores.filter(({ isFollowed }) => !isFollowed).map((score) => `${score.name} ${count(score.hits)}`);
-  const misnamed = scores
-    .filter((score) => MAIN_ARTERIES.includes(score.name) && !score.isNamed)
-    .map((score) => `${score.name} misnamed`);
+  const misnamed = scores.filter((score) => isMain(score) && !score.isNamed).map((score) => `${score.name} misnamed`);
   console.error(`${name}: ${[...faults, ...misnamed, ...leaked].join(', ')}`);
   if (!values.stability) continue;
   const seeds = LANDMARKS[name].flatMap((vessel) => (['LAD', 'RCA'].includes(vessel.name) ? [vessel.points[1]] : []));
@@ -97,9 +93,7 @@ for (const folder of realHearts().filter((path) => chosen.length === 0 || chosen
   }
 }
 
-const [main, side] = [true, false].map((isMain) =>
-  arteries.filter(({ name }) => MAIN_ARTERIES.includes(name) === isMain),
-);
+const [main, side] = [arteries.filter(isMain), arteries.filter((artery) => !isMain(artery))];
 console.log(`| Main arteries followed | ${count(main.map(({ isFollowed }) => isFollowed))} |`);
 console.log(`| Followed and named | ${count(main.map(({ isFollowed, isNamed }) => isFollowed && isNamed))} |`);
 console.log(`| Their landmarks reached | ${count(main.flatMap(({ hits }) => hits))} |`);

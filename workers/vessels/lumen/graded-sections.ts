@@ -95,12 +95,13 @@ export function gradedSections(
     const clues = cluesAt(course, Math.min(signs.length - 1, Math.max(insideParent, n + TRIAL_STRIDE / 2)));
     return { scatter: clues.scatter, ...legibilityOf(clues, grader.hazards) };
   });
-  const legibleAt = (n: number): number => trials[clamp(Math.floor(n / TRIAL_STRIDE), 0, trials.length - 1)].chance;
+  const trialAt = (n: number): (typeof trials)[number] => trials[Math.floor(n / TRIAL_STRIDE)];
   const candidates = candidatesOf(estimates)
     .filter(({ minimalLumen }) => minimalLumen >= insideParent)
     .map((own) => {
       // Nothing shows inside a long occlusion, so the artery at its two ends speaks for it.
-      const legible = own.isShut ? Math.min(legibleAt(own.first), legibleAt(own.last)) : legibleAt(own.minimalLumen);
+      const telling = own.isShut ? [own.first, own.last] : [own.minimalLumen];
+      const legible = Math.min(...telling.map((n) => trialAt(n).chance));
       return { ...own, chance: discounted(own.chance, legible) };
     });
   const sections = withContours(regraded(course, estimates, candidates), contours);
@@ -114,7 +115,7 @@ export function gradedSections(
   const referenceMm = withReferences(sections, automaticMm, references);
 
   const reasons = sections.map((section, n): NotAssessedReason => {
-    const { scatter, chance, reason } = trials[Math.floor(n / TRIAL_STRIDE)];
+    const { scatter, chance, reason } = trialAt(n);
     const gap = isDrawn[n] && signs[n].gap !== 'interpolated' ? undefined : signs[n].gap;
     const isSmall = Math.max(referenceMm[n], automaticMm[n]) < leastGradedDiameterMm;
     const isInCalcium = signs[n].middleHu > CALCIUM_OVER_BLOOD * signs[n].bloodHu;
